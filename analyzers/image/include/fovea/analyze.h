@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fovea/analysis.h"
+#include "fovea/figure.h"
+
+namespace fovea {
+
+/// How the region that a pointer means is chosen.
+enum class RegionSelector { learned, square, nearest_centroid };
+
+struct AnalysisOptions {
+    RegionSelector selector = RegionSelector::learned;
+    bool thumbnail = false;
+    /// The optional descriptors to keep, for the whole figure, its panels and its pointers' regions.
+    std::vector<std::string> extras;
+};
+
+/// The whole analysis of a figure, from the bytes of its image file. Without an image only the labels
+/// that text can give are filled. Runs on the calling thread alone, and is thread-safe and deterministic.
+/// Throws Error for an image that is damaged, of an unknown format or past the limits.
+Analysis analyze_figure(const Figure& figure, std::optional<std::string_view> image,
+                        const AnalysisOptions& options = {});
+
+/// The part of an example image that a user chose, in one of these ways or none.
+struct Selection {
+    std::optional<Box> box;
+    /// Keep only the box's foreground segments, as in Kim et al. section 2.2.
+    bool foreground = false;
+    Polygon polygon;
+    std::vector<int> segments;  ///< Ids from the SVG layer.
+};
+
+/// Throws Error as analyze_figure does, and for a selection outside the image.
+Example describe_example(std::string_view image, const Selection& selection = {},
+                         const AnalysisOptions& options = {});
+
+/// Names the models and algorithms behind descriptors. Those made under different names cannot be compared.
+std::string descriptor_model_id();
+
+/// Names everything that analyze_figure's result depends on.
+std::string analysis_model_id();
+
+}  // namespace fovea

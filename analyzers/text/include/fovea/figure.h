@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fovea {
+
+/// The record of one figure. Text is UTF-8, and only `id` is required.
+struct Figure {
+    std::string id;
+    std::string image;  ///< A path; inside an archive, the archive's path and then the member's.
+    std::string label;  ///< "Figure 2"
+    std::string caption, title, abstract, outcome;
+    std::vector<std::string> mentions;  ///< The sentences that cite the figure.
+    std::vector<std::string> mesh, keywords;
+
+    std::string article;  ///< Shared by the figures of one article: its PMC id where it has one.
+    std::string pmid, doi, url;
+    std::vector<std::string> authors;
+    std::string journal, article_type, license;
+    std::string date;  ///< 2024, 2024-03 or 2024-03-09.
+
+    bool operator==(const Figure&) const = default;
+};
+
+/// One line of JSON, without the empty fields.
+std::string figure_to_json(const Figure& figure);
+
+/// Ignores unknown keys. Throws Error naming what is wrong.
+Figure figure_from_json(std::string_view json);
+
+}  // namespace fovea

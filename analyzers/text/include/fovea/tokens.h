@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fovea {
+
+struct Token {
+    std::string word;                  ///< Case-folded, without accents, and with Greek letters spelled out.
+    std::string stem;                  ///< The stem of its American spelling.
+    std::uint32_t begin = 0, end = 0;  ///< Bytes of the text.
+    /// The strongest punctuation between it and the token before.
+    enum class Gap : std::uint8_t { hyphen, space, comma, bracket, clause, sentence } gap = Gap::sentence;
+    bool capitals = false;  ///< Written like an abbreviation: "CT", "MRIs", "mRNA".
+};
+
+/// Splits UTF-8 text at Unicode word boundaries. Thread-safe.
+std::vector<Token> tokenize(std::string_view text);
+
+/// Whether a Token::word only joins other words: "the", "of", "with".
+bool is_stop_word(std::string_view word);
+
+}  // namespace fovea

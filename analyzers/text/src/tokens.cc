@@ -1,0 +1,203 @@
+#include "fovea/tokens.h"
+
+#include <libstemmer.h>
+#include <unicode/brkiter.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "american_spelling.h"
+#include "fovea/error.h"
+
+namespace fovea {
+namespace {
+
+using Gap = Token::Gap;
+
+void check(UErrorCode status) {
+    if (U_FAILURE(status)) throw Error(std::string("ICU: ") + u_errorName(status));
+}
+
+bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+bool is_letter(char c) {
+    return is_lower(c) || is_upper(c);
+}
+bool is_ascii(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
+}
+
+std::string stem_of(const std::string& word) {
+    thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
+        sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
+    thread_local std::unordered_map<std::string, std::string> known;
+    if (const auto found = known.find(word); found != known.end()) return found->second;
+    if (known.size() > 50'000) known.clear();
+    const std::string american = american_spelling(word);
+    const sb_symbol* stem =
+        sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(american.data()),
+                        static_cast<int>(american.size()));
+    if (stem == nullptr) throw std::bad_alloc();
+    return known[word] = std::string(stem, stem + sb_stemmer_length(stemmer.get()));
+}
+
+class Tokenizer {
+  public:
+    explicit Tokenizer(std::string_view text) : text_(text) {}
+
+    std::vector<Token> run() && {
+        // ICU's break iterator is slow to load and to run, so it sees only the stretches that need it.
+        for (size_t begin = 0; begin < text_.size();) {
+            const size_t end = std::min(text_.find_first_of(" \t\r\n", begin), text_.size());
+            if (is_ascii(text_.substr(begin, end - begin))) {
+                split_ascii(begin, end);
+            } else {
+                split_unicode(begin, end);
+            }
+            begin = end + 1;
+        }
+        return std::move(tokens_);
+    }
+
+  private:
+    void split_ascii(size_t begin, size_t end) {
+        const auto is_inside = [&](size_t i) {
+            const char c = text_[i];
+            if (is_letter(c) || is_digit(c)) return true;
+            if (i == begin || i + 1 == end) return false;
+            if (c == '\'') return is_letter(text_[i - 1]) && is_letter(text_[i + 1]);
+            return (c == '.' || c == ',') && is_digit(text_[i - 1]) && is_digit(text_[i + 1]);
+        };
+        for (size_t first = begin; first < end; ++first) {
+            size_t last = first;
+            while (last < end && is_inside(last)) ++last;
+            if (last == first) continue;
+            std::string word(text_.substr(first, last - first));
+            for (char& c : word) c = is_upper(c) ? static_cast<char>(c + 'a' - 'A') : c;
+            add(std::move(word), first, last);
+            first = last;
+        }
+    }
+
+    void split_unicode(size_t begin, size_t end) {
+        UErrorCode status = U_ZERO_ERROR;
+        thread_local const std::unique_ptr<icu::BreakIterator> breaks(
+            icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
+        const icu::LocalUTextPointer stretch(utext_openUTF8(nullptr, &text_[begin], end - begin, &status));
+        check(status);
+        breaks->setText(stretch.getAlias(), status);
+        for (int first = 0, last = 0; (last = breaks->next()) != icu::BreakIterator::DONE; first = last) {
+            if (breaks->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
+            if (is_ascii(text_.substr(begin + first, last - first))) {
+                split_ascii(begin + first, begin + last);
+            } else {
+                fold_word(begin + first, begin + last);
+            }
+        }
+    }
+
+    // Greek letters become words of their own, so that "TNFα", "TNF-α" and "TNF alpha" agree.
+    void fold_word(size_t begin, size_t end) {
+        static constexpr std::array greek_names{
+            "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+            "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
+            "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
+        UErrorCode status = U_ZERO_ERROR;
+        const icu::Normalizer2* fold = icu::Normalizer2::getNFKCCasefoldInstance(status);
+        const icu::Normalizer2* decompose = icu::Normalizer2::getNFDInstance(status);
+        check(status);
+        const icu::UnicodeString letters = decompose->normalize(
+            fold->normalize(icu::UnicodeString::fromUTF8(text_.substr(begin, end - begin)), status), status);
+        const auto is_greek = [](char16_t c) { return c >= u'α' && c <= u'ω'; };
+        const bool is_greek_word =
+            std::count_if(letters.getBuffer(), letters.getBuffer() + letters.length(), is_greek) > 2;
+        icu::UnicodeString kept;
+        const auto flush = [&] {
+            std::string word;
+            if (!kept.isEmpty()) add(fold->normalize(kept, status).toUTF8String(word), begin, end);
+            kept.remove();
+        };
+        for (int i = 0; i < letters.length(); ++i) {
+            const char16_t c = letters[i];
+            if (is_greek(c) && !is_greek_word) {
+                flush();
+                add(greek_names.at(c - u'α'), begin, end);
+            } else if (c == u'’' || c == u'æ' || c == u'œ') {
+                kept += c == u'’' ? u"'" : c == u'æ' ? u"ae" : u"oe";
+            } else if (c == u'.' || c == u':' || c == u'_') {
+                flush();
+            } else if (ublock_getCode(c) != UBLOCK_COMBINING_DIACRITICAL_MARKS) {
+                kept += c;
+            }
+        }
+        flush();
+        check(status);
+    }
+
+    void add(std::string word, size_t begin, size_t end) {
+        if (word.ends_with("'s")) word.resize(word.size() - 2);
+        if (word.empty()) return;
+        const std::string_view written = text_.substr(begin, end - begin);
+        const bool capitals = std::any_of(written.begin() + 1, written.end(), is_upper) ||
+                              (is_upper(written[0]) && std::ranges::none_of(written, is_lower));
+        // The stemmer leaves the plural of a short abbreviation ("CTs") alone.
+        if (capitals && written.size() > 2 && written.back() == 's' &&
+            is_upper(written[written.size() - 2])) {
+            word.pop_back();
+        }
+        std::string stem = stem_of(word);
+        tokens_.push_back({std::move(word), std::move(stem), static_cast<std::uint32_t>(begin),
+                           static_cast<std::uint32_t>(end), gap_before(begin), capitals});
+    }
+
+    Gap gap_before(size_t begin) const {
+        if (tokens_.empty()) return Gap::sentence;
+        const Token& previous = tokens_.back();
+        if (begin <= previous.end) return Gap::hyphen;
+        const std::string_view between = text_.substr(previous.end, begin - previous.end);
+        if (between == " ") return Gap::space;
+        const auto has = [&](std::string_view marks) {
+            return between.find_first_of(marks) != std::string::npos;
+        };
+        const bool is_shortened =
+            previous.word.size() == 1 || previous.word == "fig" || previous.word == "vs";
+        if ((has(".!?") && !is_shortened) || has("\n")) return Gap::sentence;
+        if (has(";:")) return Gap::clause;
+        if (has("()[]")) return Gap::bracket;
+        if (has(",")) return Gap::comma;
+        return has(" ") ? Gap::space : Gap::hyphen;
+    }
+
+    std::string_view text_;
+    std::vector<Token> tokens_;
+};
+
+}  // namespace
+
+std::vector<Token> tokenize(std::string_view text) {
+    return Tokenizer(text).run();
+}
+
+bool is_stop_word(std::string_view word) {
+    static const std::unordered_set<std::string_view> words{
+        "a",    "an",   "and",   "are",  "as",   "at",   "be",    "been", "being", "but",   "by",    "can",
+        "do",   "does", "for",   "from", "had",  "has",  "have",  "if",   "in",    "into",  "is",    "it",
+        "its",  "of",   "on",    "or",   "such", "than", "that",  "the",  "their", "then",  "there", "these",
+        "they", "this", "those", "to",   "was",  "were", "which", "will", "with",  "within"};
+    return words.contains(word);
+}
+
+}  // namespace fovea

@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+fovea_find_library(opencv_imgcodecs opencv2/imgcodecs.hpp)
+
+# Each NAME.cc is the program bench_NAME.
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/analyzers/image/src)
+  target_link_libraries(bench_${name} PRIVATE fovea_indexer benchmark::benchmark fmt::fmt
+    fovea_system::opencv_imgcodecs nlohmann_json::nlohmann_json PkgConfig::fovea_eigen TBB::tbb)
+endforeach()

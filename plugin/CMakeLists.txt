@@ -1,0 +1,2 @@
+fovea_library(plugin)
+target_link_libraries(fovea_plugin PUBLIC fovea_text PkgConfig::fovea_xapian)

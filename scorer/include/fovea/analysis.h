@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fovea/descriptor.h"
+
+namespace fovea {
+
+struct Region {
+    Box box;
+    Descriptor descriptor;
+    int panel = 0;
+    int level = 0;  ///< The cut of the hierarchy that it comes from; 0 is the coarsest.
+
+    /// Kim et al. section 2.1.
+    bool is_characteristic() const { return descriptor.shape.area > 0.3F; }
+};
+
+struct Panel {
+    Box box;
+    std::string label;    ///< "A", where the caption has such a part.
+    std::string caption;  ///< That part.
+    Descriptor descriptor;
+};
+
+enum class PointerKind : std::uint8_t { arrow, curved_arrow, arrowhead, asterisk };
+constexpr std::array<std::string_view, 4> pointer_kind_names{"arrow", "curved_arrow", "arrowhead",
+                                                             "asterisk"};
+
+struct Pointer {
+    PointerKind kind = PointerKind::arrow;
+    Point tip;                  ///< The centre of an asterisk.
+    std::optional<Point> tail;  ///< An asterisk has none.
+    float confidence = 0;
+    std::string colour;  ///< "white", "black", "red", ...
+    std::string phrase;  ///< What the text says that it marks, if anything.
+    Region roi;
+};
+
+/// A letter drawn over the picture.
+struct Letter {
+    std::string text;
+    Box box;
+};
+
+struct LabelProbability {
+    std::string label;
+    float probability = 0;
+};
+
+/// All that is found in one figure. Without an image it has no size and no panels.
+struct Analysis {
+    int width = 0, height = 0;
+    Descriptor whole;
+    std::vector<Panel> panels;    ///< In reading order. A simple figure has one, described like `whole`.
+    std::vector<Region> regions;  ///< Segments of every level, the most salient first.
+    std::vector<Pointer> pointers;
+    std::vector<Letter> letters;
+    std::vector<LabelProbability> modality, utility;  ///< The likeliest first.
+    std::string thumbnail;                            ///< A JPEG, when asked for.
+};
+
+/// An example image in a query.
+struct Example {
+    Descriptor whole;                        ///< The picture, or the panel that holds the chosen region.
+    std::vector<Descriptor> regions;         ///< The chosen region, or else those of the picture's pointers.
+    std::vector<Descriptor> characteristic;  ///< Its characteristic regions.
+};
+
+}  // namespace fovea

@@ -1,0 +1,35 @@
+#include "fovea/bytes.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <fstream>
+
+namespace fovea {
+
+std::uint64_t hash_bytes(std::string_view bytes) {
+    return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+std::string read_file(const std::filesystem::path& path, std::uint64_t limit) {
+    std::error_code failure;
+    const std::uint64_t size = std::filesystem::file_size(path, failure);
+    if (failure) throw Error(fmt::format("cannot read {}: {}", path.string(), failure.message()));
+    if (size > limit) {
+        throw Error(
+            fmt::format("{} has {} bytes, over the limit of {} MB", path.string(), size, limit / 1'000'000));
+    }
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+        throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+    }
+    return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    std::ofstream file(path, std::ios::binary);
+    if (!(file << bytes).flush())
+        throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+}
+
+}  // namespace fovea

@@ -1,0 +1,35 @@
+find_package(Boost REQUIRED COMPONENTS unit_test_framework)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC BOOST_TEST_DYN_LINK)
+target_compile_definitions(test_support PRIVATE
+  FOVEA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FOVEA_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fovea")
+# Optimising test bodies would only slow the build.
+target_compile_options(test_support PUBLIC -O0)
+target_link_libraries(test_support PUBLIC
+  Boost::unit_test_framework fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+# One program for each folder here. It sees the private headers in SOURCES and links what follows.
+function(fovea_tests name sources)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${name}/*.cc)
+  if(files)
+    add_executable(test_${name} ${files})
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/${sources})
+    target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+    add_test(NAME ${name} COMMAND test_${name} --report_level=short --log_level=warning)
+  endif()
+endfunction()
+
+fovea_find_library(opencv_imgcodecs opencv2/imgcodecs.hpp)
+fovea_tests(scorer scorer/src fovea_scorer PkgConfig::fovea_highway)
+fovea_tests(text analyzers/text/src fovea_text)
+fovea_tests(image analyzers/image/src
+  fovea_image fovea_system::opencv_imgcodecs PkgConfig::fovea_eigen PkgConfig::fovea_highway)
+fovea_tests(plugin plugin/src fovea_plugin)
+fovea_tests(indexer indexer/src fovea_indexer PkgConfig::fovea_archive PkgConfig::fovea_httplib)
+fovea_tests(app app/src fovea_indexer PkgConfig::fovea_httplib)
+if(TARGET test_app)
+  add_dependencies(test_app fovea)
+endif()
