@@ -1,0 +1,32 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <string>
+#include <vector>
+
+#include "fovea/analysis.h"
+#include "fovea/figure.h"
+
+namespace fovea {
+
+/// What an author drew over a picture, in that picture's pixels.
+struct Overlays {
+    std::vector<Pointer> pointers;  ///< Each roi has a box only: a guess from the pixels ahead of the tip.
+    std::vector<Letter> letters;
+    cv::Mat ink;  ///< CV_8U, non-zero on the overlays' own pixels. Empty if there are none.
+};
+
+/// `picture` is 8-bit grey or BGR, and its longer side is at most about 1,100 pixels. The figure's
+/// caption and mentions are a prior, and give each pointer its phrase.
+Overlays find_pointers(const cv::Mat& picture, const Figure& figure);
+
+/// Fills the pixels under `ink` from those around them.
+void erase_ink(cv::Mat& picture, const cv::Mat& ink);
+
+/// Names the models and algorithms behind find_pointers.
+std::string pointer_model_id();
+
+/// Draws panels, pointers, their regions and letters. `bgr` may be a scaled copy of the figure.
+void draw_analysis(cv::Mat& bgr, const Analysis& analysis);
+
+}  // namespace fovea
