@@ -40,10 +40,25 @@ bool is_ascii(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
 }
 
-std::string stem_of(const std::string& word) {
+std::string without_plural(std::string word) {
+    if (word.size() > 4 && word.ends_with("ies")) return word.replace(word.size() - 3, 3, "y");
+    if (word.ends_with("sses") || word.ends_with("shes") || word.ends_with("xes")) {
+        word.resize(word.size() - 2);
+    } else if (word.size() > 3 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us") &&
+               !word.ends_with("is")) {
+        word.pop_back();
+    }
+    return word;
+}
+
+struct Forms {
+    std::string singular, stem;
+};
+
+const Forms& forms_of(const std::string& word) {
     thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
         sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-    thread_local std::unordered_map<std::string, std::string> known;
+    thread_local std::unordered_map<std::string, Forms> known;
     if (const auto found = known.find(word); found != known.end()) return found->second;
     if (known.size() > 50'000) known.clear();
     const std::string american = american_spelling(word);
@@ -51,7 +66,8 @@ std::string stem_of(const std::string& word) {
         sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(american.data()),
                         static_cast<int>(american.size()));
     if (stem == nullptr) throw std::bad_alloc();
-    return known[word] = std::string(stem, stem + sb_stemmer_length(stemmer.get()));
+    return known[word] = {without_plural(american),
+                          std::string(stem, stem + sb_stemmer_length(stemmer.get()))};
 }
 
 class Tokenizer {
@@ -158,8 +174,8 @@ class Tokenizer {
             is_upper(written[written.size() - 2])) {
             word.pop_back();
         }
-        std::string stem = stem_of(word);
-        tokens_.push_back({std::move(word), std::move(stem), static_cast<std::uint32_t>(begin),
+        const Forms& forms = forms_of(word);
+        tokens_.push_back({std::move(word), forms.singular, forms.stem, static_cast<std::uint32_t>(begin),
                            static_cast<std::uint32_t>(end), gap_before(begin), capitals});
     }
 

@@ -9,7 +9,8 @@ namespace fovea {
 
 struct Token {
     std::string word;                  ///< Case-folded, without accents, and with Greek letters spelled out.
-    std::string stem;                  ///< The stem of its American spelling.
+    std::string singular;              ///< Its American spelling, without a plural ending.
+    std::string stem;                  ///< The Snowball stem of its American spelling.
     std::uint32_t begin = 0, end = 0;  ///< Bytes of the text.
     /// The strongest punctuation between it and the token before.
     enum class Gap : std::uint8_t { hyphen, space, comma, bracket, clause, sentence } gap = Gap::sentence;

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fovea/analysis.h"
+#include "fovea/weights.h"
+
+namespace fovea {
+
+/// With no example image all three give the text order.
+enum class Ranking {
+    fused,  ///< Text, picture and region scores combined, less a penalty for having no pointer.
+    paper,  ///< You et al. 4.2: by pointer region alone, then the figures without a pointer in text order.
+    text,
+};
+constexpr std::array<std::string_view, 3> ranking_names{"fused", "paper", "text"};
+
+/// Throws RequestError for any other name.
+Ranking ranking_named(std::string_view name);
+
+/// The names of the filters, which are also the facets. "pointer" takes yes or no, and "year" also takes a
+/// range: 2015..2020, 2015.. or ..2020.
+constexpr std::array<std::string_view, 7> facet_names{"modality", "utility",      "year",   "journal",
+                                                      "license",  "article_type", "pointer"};
+
+/// A figure must have one of the values of each filter.
+using Filters = std::map<std::string, std::vector<std::string>>;
+
+/// How hits are compared with example images.
+struct ImageQuery {
+    Ranking ranking = Ranking::fused;
+    std::vector<Example> examples;
+    std::vector<Example> counterexamples;  ///< "Less like these." Only `fused` uses them.
+    /// What `fused` compares: empty for signatures, or lab, gist, phog, gist+r, phog+r, or the name of a
+    /// stored optional descriptor.
+    std::string descriptor;
+    FusionWeights weights;
+};
+
+struct SearchRequest {
+    std::string text;                         ///< In the syntax of docs/queries.md.
+    std::vector<std::string> required_words;  ///< Each is plain text that every hit must have.
+    Filters filters;                          ///< Also takes "article".
+
+    ImageQuery image;
+    /// descriptor_model_id() of the code that described image.examples, which must be the index's.
+    /// Leave it empty for examples that came from the index itself.
+    std::string example_model;
+    std::vector<std::string> like,
+        unlike;  ///< Ids of indexed figures, added to the examples and counterexamples.
+
+    unsigned offset = 0, limit = 10;
+    unsigned depth = 1000;          ///< How many text hits are re-ranked. The rest follow in text order.
+    bool group_by_article = false;  ///< One hit for each article: its best figure.
+    bool facets = false;            ///< Count them, over every match.
+    bool details = true;            ///< Without it, hits have no record, labels or snippet.
+    bool exhaustive = false;  ///< Score every figure in a search by image alone, however many there are.
+    TextWeights text_weights;
+};
+
+}  // namespace fovea

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fovea/figure.h"
+#include "fovea/geometry.h"
+
+namespace fovea {
+
+/// Why a hit ranks where it does. Each part is from 0 to 1, and absent where it played none.
+struct ScoreParts {
+    std::optional<float> text;       ///< Relative to the best text hit.
+    std::optional<float> picture;    ///< The whole figure or its best panel, against the examples.
+    std::optional<float> region;     ///< Its best region, against the examples' regions.
+    std::optional<float> consensus;  ///< Its picture, against those of the leading hits.
+};
+
+/// Bytes of a text that match the query.
+struct Highlight {
+    std::uint32_t begin = 0, end = 0;
+};
+
+/// A passage of a figure's text: plain text, never markup.
+struct Snippet {
+    std::string field;  ///< "caption", unless only another field matches.
+    std::string text;
+    std::vector<Highlight> highlights;
+
+    /// Escaped, with the highlights in <mark>.
+    std::string html() const;
+};
+
+struct Hit {
+    std::string id;
+    double score = 0;  ///< From 0 to 1, never rising down a ranking.
+    ScoreParts parts;
+    std::optional<Box> region;  ///< The region that matched.
+    std::optional<Box> panel;   ///< The panel that matched, in a compound figure.
+    std::vector<std::string>
+        same_article;  ///< When grouping: the article's other figures among the leading hits.
+
+    Figure figure;
+    std::string modality, utility;
+    bool has_pointer = false;
+    int width = 0, height = 0;  ///< Of its image, or 0.
+    Snippet snippet;
+};
+
+/// How a stretch of a query was understood.
+struct Reading {
+    std::string text;
+    std::string role;  ///< word, concept, modality, phrase, field, pointed, filter or ignored.
+    std::vector<std::string> meanings;  ///< Concept names, or the field's or filter's name.
+    bool denied = false;                ///< It asks for figures that deny this: "no fracture".
+    bool excluded = false;              ///< It is under NOT or a minus.
+};
+
+struct FacetCount {
+    std::string value;
+    unsigned count = 0;
+};
+
+struct SearchResult {
+    unsigned total = 0;          ///< Of figures, or of articles when grouping.
+    bool total_is_exact = true;  ///< Past 5,000 matches it may be an estimate, unless facets were asked for.
+    std::vector<Hit> hits;
+    std::vector<Reading> understood;
+    std::string suggestion;  ///< The query with its unknown words respelled, if that changes it.
+    std::map<std::string, std::vector<FacetCount>> facets;  ///< The commonest values first.
+};
+
+}  // namespace fovea

@@ -1,0 +1,25 @@
+#pragma once
+
+namespace fovea {
+
+/// How much each reading of a query counts, beside a lexicon concept's 1.
+struct TextWeights {
+    double word_in_concept = 0.3;   ///< A word of a concept's name. Other words count 1.
+    double supplied_concept = 0.3;  ///< A concept of a supplied vocabulary.
+    double site = 0.3;              ///< The organ that a finding or an examination implies.
+    double modality = 2;            ///< What the picture appears to be.
+    double phrase = 0.15;           ///< A concept's name exactly as typed.
+    double proximity = 0.15;        ///< Neighbours in the query that are near each other in the text.
+    double pointed = 0.1;           ///< A finding that a pointer marks.
+    double k1 = 2.4, b = 0.6;       ///< BM25. An occurrence in an abstract counts 2.
+};
+
+/// How much each part of a fused score counts, beside the text's 1.
+struct FusionWeights {
+    double picture = 1;
+    double region = 0.3;
+    double pointer = 0.02;   ///< What a figure loses by having none.
+    double consensus = 0.5;  ///< Likeness to the pictures of the leading hits.
+};
+
+}  // namespace fovea

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fovea/analysis.h"
+
+namespace fovea {
+
+/// The stored form of an analysis, less its thumbnail.
+std::string serialise_analysis(const Analysis& analysis);
+
+/// Throws CorruptError.
+Analysis unserialise_analysis(std::string_view bytes);
+
+/// An analysed figure as a query's example, with its pointers' regions as the chosen ones.
+Example as_example(const Analysis& analysis);
+
+}  // namespace fovea

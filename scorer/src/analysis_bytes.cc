@@ -1,0 +1,127 @@
+#include "fovea/analysis_bytes.h"
+
+#include "box_bytes.h"
+#include "fovea/region_list.h"
+
+namespace fovea {
+namespace {
+
+constexpr std::uint8_t version = 1;
+
+void write_labels(ByteWriter& out, const std::vector<LabelProbability>& labels) {
+    out.varint(labels.size());
+    for (const auto& [label, probability] : labels) {
+        out.text(label);
+        out.real(probability);
+    }
+}
+
+std::vector<LabelProbability> read_labels(ByteReader& in) {
+    std::vector<LabelProbability> labels(in.count(5));
+    for (auto& label : labels) label = {std::string(in.text()), in.real()};
+    return labels;
+}
+
+Region read_region(ByteReader& in) {
+    std::vector<Region> regions = RegionList(in.text()).regions();
+    if (regions.size() != 1) throw CorruptError("a stored analysis lacks a region");
+    return std::move(regions[0]);
+}
+
+void write_region(ByteWriter& out, const Region& region) {
+    out.text(serialise_regions({&region, 1}));
+}
+
+Pointer read_pointer(ByteReader& in) {
+    Pointer pointer;
+    const std::uint8_t kind = in.fixed<std::uint8_t>();
+    if (kind >= pointer_kind_names.size()) throw CorruptError("a stored pointer is of no known kind");
+    pointer.kind = static_cast<PointerKind>(kind);
+    const bool has_tail = in.fixed<std::uint8_t>() != 0;
+    const Box ends = read_box(in);
+    pointer.tip = {ends.x0, ends.y0};
+    if (has_tail) pointer.tail = {ends.x1, ends.y1};
+    pointer.confidence = in.real();
+    pointer.colour = in.text();
+    pointer.phrase = in.text();
+    pointer.roi = read_region(in);
+    return pointer;
+}
+
+void write_pointer(ByteWriter& out, const Pointer& pointer) {
+    out.fixed(static_cast<std::uint8_t>(pointer.kind));
+    out.fixed<std::uint8_t>(pointer.tail ? 1 : 0);
+    const Point tail = pointer.tail.value_or(Point{});
+    write_box(out, {pointer.tip.x, pointer.tip.y, tail.x, tail.y});
+    out.real(pointer.confidence);
+    out.text(pointer.colour);
+    out.text(pointer.phrase);
+    write_region(out, pointer.roi);
+}
+
+}  // namespace
+
+std::string serialise_analysis(const Analysis& analysis) {
+    ByteWriter out;
+    out.fixed(version);
+    out.varint(analysis.width);
+    out.varint(analysis.height);
+    write_labels(out, analysis.modality);
+    write_labels(out, analysis.utility);
+    out.varint(analysis.panels.size());
+    if (analysis.panels.empty()) return std::move(out.bytes);
+    for (const Panel& panel : analysis.panels) {
+        out.text(panel.label);
+        out.text(panel.caption);
+        write_region(out, {panel.box, panel.descriptor});
+    }
+    write_region(out, {{}, analysis.whole});
+    out.text(serialise_regions(analysis.regions));
+    out.varint(analysis.pointers.size());
+    for (const Pointer& pointer : analysis.pointers) write_pointer(out, pointer);
+    out.varint(analysis.letters.size());
+    for (const Letter& letter : analysis.letters) {
+        out.text(letter.text);
+        write_box(out, letter.box);
+    }
+    return std::move(out.bytes);
+}
+
+Analysis unserialise_analysis(std::string_view bytes) {
+    ByteReader in(bytes);
+    read_version(in, version, "an analysis");
+    Analysis analysis;
+    analysis.width = static_cast<int>(in.varint());
+    analysis.height = static_cast<int>(in.varint());
+    analysis.modality = read_labels(in);
+    analysis.utility = read_labels(in);
+    analysis.panels.resize(in.count(descriptor_bins));
+    for (Panel& panel : analysis.panels) {
+        panel.label = in.text();
+        panel.caption = in.text();
+        Region region = read_region(in);
+        panel.box = region.box;
+        panel.descriptor = std::move(region.descriptor);
+    }
+    if (!analysis.panels.empty()) {
+        analysis.whole = read_region(in).descriptor;
+        analysis.regions = RegionList(in.text()).regions();
+        analysis.pointers.resize(in.count(descriptor_bins));
+        for (Pointer& pointer : analysis.pointers) pointer = read_pointer(in);
+        analysis.letters.resize(in.count(box_bytes));
+        for (Letter& letter : analysis.letters) letter = {std::string(in.text()), read_box(in)};
+    }
+    in.expect_end();
+    return analysis;
+}
+
+Example as_example(const Analysis& analysis) {
+    Example example{analysis.whole};
+    for (const Pointer& pointer : analysis.pointers) example.regions.push_back(pointer.roi.descriptor);
+    for (const Region& region : analysis.regions) {
+        if (region.is_characteristic()) example.characteristic.push_back(region.descriptor);
+    }
+    return example;
+}
+
+}  // namespace fovea
