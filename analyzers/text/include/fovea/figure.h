@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,10 +25,40 @@ struct Figure {
     bool operator==(const Figure&) const = default;
 };
 
+template <class Value>
+struct FigureField {
+    std::string_view name;  ///< Its key in JSON.
+    Value Figure::*member;
+};
+
+inline constexpr auto figure_text_fields =
+    std::to_array<FigureField<std::string>>({{"id", &Figure::id},
+                                             {"image", &Figure::image},
+                                             {"label", &Figure::label},
+                                             {"caption", &Figure::caption},
+                                             {"title", &Figure::title},
+                                             {"abstract", &Figure::abstract},
+                                             {"outcome", &Figure::outcome},
+                                             {"article", &Figure::article},
+                                             {"pmid", &Figure::pmid},
+                                             {"doi", &Figure::doi},
+                                             {"url", &Figure::url},
+                                             {"journal", &Figure::journal},
+                                             {"article_type", &Figure::article_type},
+                                             {"license", &Figure::license},
+                                             {"date", &Figure::date}});
+
+inline constexpr auto figure_list_fields =
+    std::to_array<FigureField<std::vector<std::string>>>({{"mentions", &Figure::mentions},
+                                                          {"mesh", &Figure::mesh},
+                                                          {"keywords", &Figure::keywords},
+                                                          {"authors", &Figure::authors}});
+
 /// One line of JSON, without the empty fields.
 std::string figure_to_json(const Figure& figure);
 
-/// Ignores unknown keys. Throws Error naming what is wrong.
+/// Ignores unknown keys and the case of keys. A number may stand for text, text for a list of one, and
+/// `year` for `date`. Throws Error naming what is wrong.
 Figure figure_from_json(std::string_view json);
 
 }  // namespace fovea
