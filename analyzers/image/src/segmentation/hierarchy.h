@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fovea/geometry.h"
+#include "segmentation/working_picture.h"
 
 namespace fovea {
 
@@ -58,6 +59,11 @@ struct Hierarchy {
     /// The partition into `count` segments, or into the leaves if they are fewer.
     std::vector<int> cut(int count) const;
 };
+
+/// A hierarchy has no more leaves than this.
+constexpr int most_leaves = 500;
+
+Hierarchy segment_picture(const WorkingPicture& picture);
 
 /// Segments the part `frame` of 8-bit BGR pixels, as analysis does a figure of one panel.
 Hierarchy segment_image(const cv::Mat& pixels, cv::Rect frame);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "decode/decode_image.h"
+#include "descriptors/describe_region.h"
+#include "fovea/analyze.h"
+#include "pointers/find_pointers.h"
+#include "segmentation/hierarchy.h"
+
+namespace fovea {
+
+/// A panel, or a whole figure, made ready for describing any part of it.
+class PanelView {
+  public:
+    /// `pixels` is 8-bit BGR, and `area` the size of the working picture.
+    PanelView(const cv::Mat& pixels, cv::Rect frame, int area = working_pixels);
+
+    const WorkingPicture& picture() const { return picture_; }
+    /// Made on first use.
+    const Hierarchy& hierarchy();
+
+    Descriptor describe_whole(const std::vector<std::string>& extras = {}) const;
+    Descriptor describe(const Footprint& footprint, const std::vector<std::string>& extras = {}) const;
+    /// In the pixels of the figure, like `frame`.
+    Descriptor describe(const Box& box, const std::vector<std::string>& extras = {}) const {
+        return describe(Footprint::of_box(picture_, box), extras);
+    }
+
+  private:
+    cv::Mat pixels_;
+    WorkingPicture picture_;
+    Responses responses_;
+    std::optional<Hierarchy> hierarchy_;
+};
+
+/// What analysis, examples and the SVG layer all start from. Coordinates are those of image.pixels.
+struct Scene {
+    Scene(DecodedImage decoded, const Figure& figure);
+
+    /// The panel that holds `p`, or else the nearest.
+    int panel_at(Point p) const;
+    /// Gives each pointer its region's box and panel.
+    void choose_pointer_regions(RegionSelector selector);
+    /// The pointers with their regions chosen and described, in the pixels of the original image.
+    std::vector<Pointer> described_pointers(const AnalysisOptions& options);
+
+    DecodedImage image;
+    Overlays overlays;
+    cv::Mat clean;  ///< image.pixels without the overlays' ink.
+    std::vector<PanelView> panels;
+};
+
+/// Selection::segments and the SVG layer name a segment by panel * segment_ids_per_panel + its index.
+constexpr int segment_ids_per_panel = 2 * most_leaves;
+
+}  // namespace fovea

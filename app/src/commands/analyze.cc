@@ -1,0 +1,183 @@
+#include "fovea/analyze.h"
+
+#include <fmt/core.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <nlohmann/json.hpp>
+
+#include "command.h"
+#include "fovea/analysis_picture.h"
+#include "fovea/bytes.h"
+#include "fovea/read_figures.h"
+
+namespace fovea::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::vector<std::string> inputs;
+std::string draw_folder, selector = "learned";
+unsigned jobs = 0;
+bool as_json = false, no_captions = false;
+
+const std::map<std::string, RegionSelector> selectors{{"learned", RegionSelector::learned},
+                                                      {"square", RegionSelector::square},
+                                                      {"nearest-centroid", RegionSelector::nearest_centroid}};
+
+double rounded(float value, double steps) {
+    return std::round(value * steps) / steps;
+}
+Json json_of(Point p) {
+    return {rounded(p.x, 10), rounded(p.y, 10)};
+}
+Json json_of(const Box& box) {
+    return {std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
+}
+
+void add_labels(Json& line, const std::string& key, const std::vector<LabelProbability>& labels) {
+    line[key] = labels.empty() ? Json() : Json(labels[0].label);
+    Json& all = line[key + "_probabilities"] = Json::object();
+    for (const LabelProbability& entry : labels) all[entry.label] = rounded(entry.probability, 1000);
+}
+
+Json json_of(const Pointer& pointer) {
+    return {{"kind", pointer_kind_names[static_cast<int>(pointer.kind)]},
+            {"tip", json_of(pointer.tip)},
+            {"tail", pointer.tail ? json_of(*pointer.tail) : Json()},
+            {"roi", json_of(pointer.roi.box)},
+            {"panel", pointer.roi.panel},
+            {"confidence", rounded(pointer.confidence, 1000)},
+            {"colour", pointer.colour},
+            {"phrase", pointer.phrase}};
+}
+
+std::string json_line(const std::string& id, const Analysis& analysis) {
+    Json line{{"id", id}, {"width", analysis.width}, {"height", analysis.height}};
+    add_labels(line, "modality", analysis.modality);
+    add_labels(line, "utility", analysis.utility);
+    for (const char* list : {"panels", "sub_captions", "pointers", "letters", "regions"})
+        line[list] = Json::array();
+    for (const Panel& panel : analysis.panels) {
+        if (!panel.label.empty()) {
+            line["sub_captions"].push_back(
+                {{"panel", line["panels"].size()}, {"label", panel.label}, {"text", panel.caption}});
+        }
+        line["panels"].push_back(json_of(panel.box));
+    }
+    for (const Pointer& pointer : analysis.pointers) line["pointers"].push_back(json_of(pointer));
+    for (const Letter& letter : analysis.letters)
+        line["letters"].push_back({{"text", letter.text}, {"box", json_of(letter.box)}});
+    for (const Region& region : analysis.regions) {
+        line["regions"].push_back({{"box", json_of(region.box)},
+                                   {"panel", region.panel},
+                                   {"level", region.level},
+                                   {"characteristic", region.is_characteristic()}});
+    }
+    return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string plain_lines(const std::string& id, const Analysis& analysis) {
+    std::string text = id + ": ";
+    if (!analysis.modality.empty())
+        text += fmt::format("{} ({:.2f}), ", analysis.modality[0].label, analysis.modality[0].probability);
+    if (analysis.panels.empty()) return text + "no image";
+    const auto counted = [](size_t count, const char* noun) {
+        return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    };
+    text +=
+        fmt::format("{} x {}, {}, {}", analysis.width, analysis.height,
+                    counted(analysis.panels.size(), "panel"), counted(analysis.pointers.size(), "pointer"));
+    for (const Pointer& pointer : analysis.pointers) {
+        const Box& box = pointer.roi.box;
+        text += fmt::format("\n  {} {} at {:.0f},{:.0f} marks {:.0f},{:.0f},{:.0f},{:.0f}", pointer.colour,
+                            pointer_kind_names[static_cast<int>(pointer.kind)], pointer.tip.x, pointer.tip.y,
+                            box.x0, box.y0, box.x1, box.y1);
+        if (!pointer.phrase.empty()) text += ": " + pointer.phrase;
+    }
+    return text;
+}
+
+/// An id may hold anything. One that is not a plain file name is cleaned, and kept distinct by its hash.
+std::string drawing_name(const std::string& id) {
+    std::string name = id.substr(0, 120);
+    for (char& c : name)
+        c = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '-' || c == '.' ? c : '_';
+    if (name != id) name += fmt::format("-{:016x}", hash_bytes(id));
+    return name + ".analysis.png";
+}
+
+struct Item {
+    SourceFigure source;
+    std::string output, failure;
+};
+
+void analyze_item(Item& item) try {
+    const Figure& figure = item.source.figure;
+    std::optional<std::string> image;
+    if (item.source.load_image) image = item.source.load_image();
+    const Analysis analysis =
+        analyze_figure(no_captions ? Figure{} : figure, image, {.selector = selectors.at(selector)});
+    if (image && !draw_folder.empty()) {
+        write_file(std::filesystem::path(draw_folder) / drawing_name(figure.id),
+                   draw_analysis_png(*image, analysis));
+    }
+    item.output = as_json ? json_line(figure.id, analysis) : plain_lines(figure.id, analysis);
+} catch (const std::exception& error) {
+    item.failure = item.source.figure.id + ": " + error.what();
+}
+
+Status analyze() {
+    if (!draw_folder.empty()) std::filesystem::create_directories(draw_folder);
+    const int cores = tbb::info::default_concurrency();
+    const int threads = jobs == 0 ? cores : static_cast<int>(std::min<unsigned>(jobs, cores));
+    tbb::task_arena arena(threads);
+    size_t refused = 0;
+    const auto refuse = [&](const std::string& origin, const std::string& cause) {
+        fmt::print(stderr, "{}: {}\n", origin, cause);
+        ++refused;
+    };
+    // Figures go in batches, which keeps the output in order and the memory bounded.
+    std::vector<Item> batch;
+    const auto finish_batch = [&] {
+        arena.execute(
+            [&] { tbb::parallel_for(size_t{0}, batch.size(), [&](size_t i) { analyze_item(batch[i]); }); });
+        for (const Item& item : batch) {
+            if (item.failure.empty()) {
+                fmt::print("{}\n", item.output);
+            } else {
+                refuse(item.source.origin, item.failure);
+            }
+        }
+        batch.clear();
+    };
+    const auto take = [&](SourceFigure&& source) {
+        batch.push_back({std::move(source)});
+        if (std::ssize(batch) >= 16 * threads) finish_batch();
+    };
+    read_figures({inputs.begin(), inputs.end()}, {.figure = take, .refusal = refuse});
+    finish_batch();
+    if (refused == 0) return succeeded;
+    fmt::print(stderr, "{} refused\n", refused);
+    return some_items_failed;
+}
+
+const Command command("analyze",
+                      "Find the panels, pointers, regions and modality of figures, without an index",
+                      "fovea analyze figures.jsonl --json --draw drawn/",
+                      {{"INPUT", &inputs, "Images, records, articles, or folders of them", true},
+                       {"--json", &as_json, "Print a line of JSON for each figure"},
+                       {"--jobs", &jobs, "Figures to analyse at once; 0 uses every core"},
+                       {"--draw", &draw_folder,
+                        "Write each figure into this folder, with what was found drawn on it"},
+                       {"--selector",
+                        &selector,
+                        "How a pointer's region is chosen",
+                        false,
+                        {"learned", "square", "nearest-centroid"}},
+                       {"--no-captions", &no_captions, "Use the pixels alone"}},
+                      analyze);
+
+}  // namespace
+}  // namespace fovea::app
