@@ -63,7 +63,7 @@ const Forms& forms_of(const std::string& word) {
     if (known.size() > 50'000) known.clear();
     const std::string american = american_spelling(word);
     // The stemmer would give "pancreatitis" the stem of "pancreatic".
-    if (american.ends_with("itis")) return known[word] = american;
+    if (american.ends_with("itis")) return known[word] = {american, american};
     const sb_symbol* stem =
         sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(american.data()),
                         static_cast<int>(american.size()));
