@@ -71,12 +71,8 @@ ByteStream open_file(const std::filesystem::path& file) {
     };
 }
 
-ByteStream stream_of(std::shared_ptr<const std::string> bytes) {
-    return [bytes = std::move(bytes), offset = size_t{0}](char* buffer, size_t size) mutable {
-        const size_t count = bytes->copy(buffer, size, offset);
-        offset += count;
-        return count;
-    };
+std::string origin_of(const std::filesystem::path& file, size_t line) {
+    return line == 0 ? file.string() : fmt::format("{}:{}", file.string(), line);
 }
 
 void check_size(std::uint64_t size, std::uint64_t limit, std::string_view kind) {
@@ -95,12 +91,6 @@ std::string read_all(const ByteStream& stream, std::uint64_t limit, std::string_
     }
     bytes.resize(filled);
     return bytes;
-}
-
-std::string read_whole_file(const std::filesystem::path& file, std::uint64_t limit, std::string_view kind) {
-    std::error_code unknown;
-    const std::uintmax_t size = std::filesystem::file_size(file, unknown);
-    return read_all(open_file(file), limit, kind, unknown ? 0 : size);
 }
 
 }  // namespace fovea::readers

@@ -19,12 +19,12 @@ std::string content_extension(const std::filesystem::path& file);
 /// The bytes of a file, decompressed if it has one of those endings.
 ByteStream open_file(const std::filesystem::path& file);
 
-ByteStream stream_of(std::shared_ptr<const std::string> bytes);
+/// "file:line" for messages, or the file alone for line 0.
+std::string origin_of(const std::filesystem::path& file, size_t line);
 
 /// Reads to the end. `kind`, such as "an XML file", names the limit in the Error thrown past it.
 std::string read_all(const ByteStream& stream, std::uint64_t limit, std::string_view kind,
                      size_t expected = 0);
-std::string read_whole_file(const std::filesystem::path& file, std::uint64_t limit, std::string_view kind);
 void check_size(std::uint64_t size, std::uint64_t limit, std::string_view kind);
 
 /// A libarchive reader for the file, given a function that enables its formats.

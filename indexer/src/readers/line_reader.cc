@@ -77,8 +77,7 @@ void read_lines(const std::filesystem::path& file, const std::function<void(Line
     try {
         read(lines.emplace(open_file(file)));
     } catch (const Error& error) {
-        const std::string line = lines && lines->number() > 0 ? ":" + std::to_string(lines->number()) : "";
-        throw Error(file.string() + line + ": " + error.what());
+        throw Error(origin_of(file, lines ? lines->number() : 0) + ": " + error.what());
     }
 }
 

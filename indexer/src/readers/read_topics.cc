@@ -113,13 +113,19 @@ void TopicList::add(Topic topic) {
 std::vector<fovea::Topic> fovea::read_topics(const std::filesystem::path& file) {
     using namespace readers;
     TopicList list(file.parent_path());
+    bool is_xml = false;
     read_lines(file, [&](LineReader& lines) {
-        if (lines.peek_content().starts_with('{')) {
+        const std::string start = lower_case(lines.peek_content().substr(0, 5));
+        if (start.starts_with('{'))
             read_json_topics(lines, list);
-        } else {
+        else if (start == "<top>")
+            read_trec_topics(lines, list);
+        else if (start.starts_with('<'))
+            is_xml = true;
+        else
             read_topic_table(lines, list);
-        }
-        if (list.topics.empty()) throw Error("it holds no topics");
     });
+    if (is_xml) read_xml_topics(file, list);
+    if (list.topics.empty()) throw Error(file.string() + ": it holds no topics");
     return std::move(list.topics);
 }

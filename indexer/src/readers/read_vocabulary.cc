@@ -1,16 +1,62 @@
 #include "fovea/read_vocabulary.h"
 
+#include "fovea/error.h"
+#include "readers/file_tree.h"
+#include "readers/plain_text.h"
 #include "readers/vocabulary_formats.h"
 
 namespace fovea {
+namespace {
 
-std::vector<std::filesystem::path> vocabulary_files(const std::filesystem::path& path) {
-    return {path};
+using namespace readers;
+
+fs::path find_umls_table(const fs::path& folder, std::string_view table) {
+    for (const fs::path& file : Disk::list(folder.empty() ? "." : folder).files) {
+        const std::string name = lower_case(file.filename().native());
+        if (name == table || (name.starts_with(table) && content_extension(file) == ".rrf"))
+            return folder / file.filename();
+    }
+    return {};
 }
 
-void read_vocabulary(const std::filesystem::path& path, ConceptSink& sink) {
-    readers::read_lines(path,
-                        [&](readers::LineReader& lines) { readers::read_vocabulary_table(lines, sink); });
+}  // namespace
+
+std::vector<fs::path> vocabulary_files(const fs::path& path) {
+    const bool is_folder = fs::is_directory(path);
+    if (!is_folder && (content_extension(path) != ".rrf" || !fs::exists(path))) return {path};
+    const fs::path folder = !is_folder                        ? path.parent_path()
+                            : fs::is_directory(path / "META") ? path / "META"
+                                                              : path;
+    const std::string name = lower_case(path.filename().native());
+    const bool is_names = !is_folder && !name.starts_with("mrsty") && !name.starts_with("mrrel");
+    std::vector<fs::path> files{is_names ? path : find_umls_table(folder, "mrconso.rrf")};
+    if (files[0].empty())
+        throw Error(path.string() + ": a UMLS release needs its MRCONSO.RRF, which is not there");
+    for (const std::string_view table : {"mrsty.rrf", "mrrel.rrf"}) {
+        if (fs::path file = find_umls_table(folder, table); !file.empty()) files.push_back(std::move(file));
+    }
+    return files;
+}
+
+void read_vocabulary(const fs::path& path, ConceptSink& sink) {
+    for (const fs::path& file : vocabulary_files(path)) {
+        if (content_extension(file) == ".rrf") {
+            read_umls_table(file, sink);
+            continue;
+        }
+        bool is_xml = false;
+        read_lines(file, [&](LineReader& lines) {
+            const std::string_view start = lines.peek_content();
+            if (start.starts_with('<'))
+                is_xml = true;
+            else if (content_extension(file) == ".obo" || start.starts_with("format-version:") ||
+                     start == "[Term]")
+                read_obo(lines, sink);
+            else
+                read_vocabulary_table(lines, sink);
+        });
+        if (is_xml) read_mesh_xml(file, sink);
+    }
 }
 
 }  // namespace fovea

@@ -21,4 +21,9 @@ class TopicList {
     std::set<std::string> ids_;
 };
 
+/// The SGML of the TREC ad hoc tracks: <top>, <num>, <title>, most of them never closed.
+void read_trec_topics(LineReader& lines, TopicList& list);
+/// The XML of ImageCLEFmed and of the later TREC tracks.
+void read_xml_topics(const std::filesystem::path& file, TopicList& list);
+
 }  // namespace fovea::readers

@@ -23,5 +23,9 @@ class MeshTree {
 };
 
 void read_vocabulary_table(LineReader& lines, ConceptSink& sink);
+void read_obo(LineReader& lines, ConceptSink& sink);
+void read_mesh_xml(const std::filesystem::path& file, ConceptSink& sink);
+/// One of MRCONSO, MRSTY and MRREL, told apart by its name.
+void read_umls_table(const std::filesystem::path& file, ConceptSink& sink);
 
 }  // namespace fovea::readers

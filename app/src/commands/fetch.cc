@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "command.h"
+#include "fovea/error.h"
+#include "fovea/pmc_fetcher.h"
+
+namespace fovea::app {
+namespace {
+
+std::vector<std::string> ids;
+std::string library = ".";
+FetchOptions options;
+
+Status fetch_articles() {
+    PmcFetcher fetcher(options);
+    size_t refused = 0;
+    for (const std::string& id : ids) {
+        try {
+            const FetchedArticle article = fetcher.fetch(id, library);
+            fmt::print("{}\t{}\t{} of {} files downloaded\n", article.folder.string(), article.license,
+                       article.downloaded, article.files);
+        } catch (const Error& error) {
+            fmt::print(stderr, "{}: {}\n", id, error.what());
+            ++refused;
+        }
+    }
+    if (refused == 0) return succeeded;
+    fmt::print(stderr, "{} of {} articles were not fetched\n", refused, ids.size());
+    return some_items_failed;
+}
+
+const Command command("fetch", "Download open-access articles and their figures from PubMed Central",
+                      "fovea fetch PMC3991889 PMC2924383 --into articles",
+                      {{"ID", &ids, "PMC ids", true},
+                       {"--into", &library, "The folder that gets a folder for each article"},
+                       {"--license", &options.licenses,
+                        "A licence to accept, such as \"CC BY\"; without it, any Creative Commons licence"},
+                       {"--service", &options.service,
+                        "The address of PMC's open-access bucket, or of a mirror"}},
+                      fetch_articles);
+
+}  // namespace
+}  // namespace fovea::app

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+
+#include "readers/file_tree.h"
+
+namespace fovea::readers {
+
+/// A tar or zip file, read in place. A member's path is the archive's and then its own. Links, and members
+/// whose names lead out of the archive, are left out.
+class ArchiveTree final : public FileTree {
+  public:
+    /// Throws Error for one that is damaged or over the limit.
+    explicit ArchiveTree(const fs::path& file);
+    ~ArchiveTree() override;
+
+    /// In stored order, which is the cheap order to open them in.
+    const std::vector<fs::path>& files() const { return files_; }
+    /// Ends the stream given before.
+    ByteStream open(const fs::path& file) override;
+    std::uint64_t size(const fs::path& file) const override;
+    StoredImage image(const fs::path& file) const override;
+
+  protected:
+    std::vector<fs::path> files_in(const fs::path& folder) const override;
+    bool is_within(const fs::path&, const fs::path&) const override { return true; }
+
+  private:
+    struct Member {
+        size_t index = 0;
+        std::uint64_t size = 0;
+    };
+    class Images;
+
+    std::vector<fs::path> files_;
+    std::map<std::string, Member> members_;
+    std::string stamp_;
+    std::uint64_t image_bytes_ = 0;
+    std::unique_ptr<class ArchiveCursor> documents_;
+    std::shared_ptr<Images> images_;
+};
+
+/// One image, without listing the archive first. Throws Error.
+std::string read_archived_image(const fs::path& archive, const fs::path& member);
+
+}  // namespace fovea::readers

@@ -1,0 +1,162 @@
+#include "readers/citations.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "readers/plain_text.h"
+
+namespace fovea::readers {
+namespace {
+
+constexpr int widest_range = 30;
+constexpr size_t longest_sentence = 1200, most_mentions = 50;
+
+class Scanner {
+  public:
+    Scanner(std::string_view text, size_t offset) : offset(offset), text_(text) {}
+
+    /// Moves past the first of `words` that comes next, in any case.
+    bool take(std::initializer_list<std::string_view> words) {
+        for (const std::string_view word : words) {
+            if (lower_case(text_.substr(offset, word.size())) != word) continue;
+            offset += word.size();
+            return true;
+        }
+        return false;
+    }
+    void skip_spaces() {
+        while (take({" ", "\u00a0", "\u2009", "\u202f", "\u2005", "\u2002"})) {
+        }
+    }
+    bool take_dash() { return take({"-", "–", "—", "−", "‐", "‑"}); }
+    bool take_figure_word() {
+        if (!take({"figures", "figuras", "figure", "figura", "figs", "fig"})) return false;
+        take({"."});
+        skip_spaces();
+        return true;
+    }
+    /// 0 unless a whole number of up to three digits comes next.
+    int take_number() {
+        const size_t begin = offset;
+        int number = 0;
+        while (is_digit(peek()) && offset < begin + 3) number = number * 10 + (text_[offset++] - '0');
+        return is_digit(peek()) || peek() == '%' || (peek() == '.' && is_digit(peek(1))) ? 0 : number;
+    }
+    bool take_panel_letter() {
+        if (!is_letter(peek()) || is_letter(peek(1)) || is_digit(peek(1))) return false;
+        ++offset;
+        return true;
+    }
+    char peek(size_t ahead = 0) const { return offset + ahead < text_.size() ? text_[offset + ahead] : '\0'; }
+
+    size_t offset;
+
+  private:
+    std::string_view text_;
+};
+
+std::string word_before(std::string_view text, size_t end) {
+    text = trimmed(text.substr(0, end));
+    text = text.substr(text.size() - std::min<size_t>(text.size(), 16));
+    return lower_case(text.substr(text.find_last_of(" ([") + 1));
+}
+
+bool names_other_series(std::string_view word) {
+    return word.starts_with("suppl") || word.starts_with("supp.") || word == "supporting" || word == "data" ||
+           word == "appendix" || word == "online" || word == "si" || word == "their";
+}
+
+/// The numbers that follow "Figure": a list of single ones and ranges, each perhaps with panel letters.
+void scan_numbers(Scanner& scanner, bool is_plural, std::vector<Citation>& citations) {
+    bool is_range = false, had_panel = false;
+    size_t dash = 0;
+    for (int previous = 0;;) {
+        const size_t offset = scanner.offset;
+        if (const int number = scanner.take_number(); number > 0) {
+            const bool has_panel = scanner.take_panel_letter();
+            // In "Fig. 2, 14 patients" the second number counts something else.
+            if (previous > 0 && !is_plural && !has_panel && !is_range && scanner.peek() == ' ') return;
+            if (is_range && (number <= previous || number - previous > widest_range)) return;
+            for (int inner = previous + 1; is_range && inner < number; ++inner)
+                citations.push_back({dash, inner, false});
+            citations.push_back({offset, number, previous == 0});
+            previous = number;
+            had_panel = has_panel;
+        } else if (!had_panel || !scanner.take_panel_letter()) {
+            return;
+        }
+        scanner.skip_spaces();
+        dash = scanner.offset;
+        is_range = scanner.take_dash() || scanner.take({"to ", "through "});
+        if (!is_range && !scanner.take({", and ", ",", "and ", "&"})) return;
+        scanner.skip_spaces();
+        if (is_range && scanner.take({"figure suppl", "source ", "video", "animation"}))
+            return citations.pop_back();
+    }
+}
+
+bool is_abbreviation(std::string_view word) {
+    constexpr std::string_view known =
+        " fig figs al e.g i.e vs cf approx ca no dr st ref refs eq eqs sp spp suppl supp inc ";
+    return known.find(std::string(1, ' ').append(word) + ' ') != std::string::npos;
+}
+
+}  // namespace
+
+std::vector<Citation> find_citations(std::string_view text) {
+    std::vector<Citation> citations;
+    for (size_t at = 0; at + 3 < text.size(); ++at) {
+        if ((text[at] | 0x20) != 'f' || (text[at + 2] | 0x20) != 'g' || (at > 0 && is_letter(text[at - 1])))
+            continue;
+        Scanner scanner(text, at);
+        const bool is_plural = Scanner(scanner).take({"figs", "figures", "figuras"});
+        if (scanner.take_figure_word() && !names_other_series(word_before(text, at)))
+            scan_numbers(scanner, is_plural, citations);
+    }
+    return citations;
+}
+
+int figure_number(std::string_view label) {
+    Scanner scanner(label, 0);
+    scanner.take_figure_word();
+    const int number = scanner.take_number();
+    return name_key(label.substr(scanner.offset)).empty() ? number : 0;
+}
+
+Sentences::Sentences(std::string_view text) : text_(text), starts_{0} {
+    constexpr size_t longest_aside = 300;
+    size_t aside_end = 0;
+    for (size_t at = 0; at + 2 < text.size(); ++at) {
+        const char c = text[at];
+        if (c == '(') {
+            const size_t length = text.substr(at, longest_aside).find(')');
+            if (length != std::string::npos) aside_end = std::max(aside_end, at + length);
+        }
+        if ((c != '.' && c != '?' && c != '!') || at < aside_end || text[at + 1] != ' ') continue;
+        // Reference numbers may stand between the stop and the next sentence.
+        const size_t next = text.find_first_not_of(" 0123456789,-[]", at + 1);
+        if (next == std::string::npos || !is_upper(text[next]) || text[next - 1] != ' ') continue;
+        if (!is_abbreviation(word_before(text, at))) starts_.push_back(next);
+    }
+}
+
+std::string_view Sentences::at(size_t offset) const {
+    offset = std::min(offset, text_.size());
+    const auto after = std::ranges::upper_bound(starts_, offset);
+    size_t begin = *(after - 1), end = after == starts_.end() ? text_.size() : *after;
+    if (end - begin > longest_sentence) {
+        constexpr size_t reach = longest_sentence / 2;
+        if (offset - begin > reach)
+            begin = offset - reach + std::min(text_.substr(offset - reach, reach).find(' '), reach);
+        if (end - offset > reach) end = offset + (text_.substr(offset, reach).rfind(' ') + 1);
+    }
+    return trimmed(text_.substr(begin, end - begin));
+}
+
+void add_mention(std::vector<std::string>& mentions, std::string_view sentence) {
+    if (!sentence.empty() && mentions.size() < most_mentions &&
+        std::ranges::find(mentions, sentence) == mentions.end())
+        mentions.emplace_back(sentence);
+}
+
+}  // namespace fovea::readers
