@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fovea/analysis_picture.h"
+#include "panels/panels.h"
 #include "scene.h"
 #include "segmentation/salient_segments.h"
 
@@ -48,12 +49,16 @@ Analysis analyze_figure(const Figure& figure, std::optional<std::string_view> im
         analysis.panels.push_back({.box = scene.image.to_original(to_box(panel.picture().frame)),
                                    .descriptor = panel.describe_whole(options.extras)});
     }
-    analysis.whole = analysis.panels[0].descriptor;
+    analysis.whole =
+        scene.panels.size() == 1
+            ? analysis.panels[0].descriptor
+            : PanelView(scene.clean, cv::Rect({}, scene.clean.size())).describe_whole(options.extras);
     analysis.regions = salient_regions(scene);
     analysis.pointers = scene.described_pointers(options);
     for (const Letter& letter : scene.overlays.letters) {
         analysis.letters.push_back({letter.text, scene.image.to_original(letter.box)});
     }
+    link_sub_captions(scene.sub_captions, analysis.letters, analysis.panels);
     if (options.thumbnail) {
         const cv::Mat& pixels = scene.image.pixels;
         analysis.thumbnail =

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "panels/panels.h"
+
 namespace fovea {
 namespace {
+
+constexpr int least_panel_pixels = 80 * 80;
 
 void project_bins(Descriptor& descriptor) {
     std::array<float, 64> direction{};
@@ -37,12 +41,17 @@ Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std
 }
 
 Scene::Scene(DecodedImage decoded, const Figure& figure)
-    : image(std::move(decoded)), overlays(find_pointers(image.pixels, figure)), clean(image.pixels) {
+    : image(std::move(decoded)),
+      overlays(find_pointers(image.pixels, figure)),
+      clean(image.pixels),
+      sub_captions(split_caption(figure.caption)) {
     if (!overlays.ink.empty()) {
         clean = image.pixels.clone();
         erase_ink(clean, overlays.ink);
     }
-    panels.emplace_back(clean, cv::Rect({}, clean.size()));
+    const std::vector<cv::Rect> frames = split_panels(image.pixels, std::ssize(sub_captions));
+    const int area = std::max<int>(least_panel_pixels, working_pixels / frames.size());
+    for (const cv::Rect& frame : frames) panels.emplace_back(clean, frame, area);
 }
 
 int Scene::panel_at(Point p) const {

@@ -3,6 +3,7 @@
 #include "decode/decode_image.h"
 #include "descriptors/describe_region.h"
 #include "fovea/analyze.h"
+#include "fovea/sub_captions.h"
 #include "pointers/find_pointers.h"
 #include "segmentation/hierarchy.h"
 
@@ -46,6 +47,7 @@ struct Scene {
     DecodedImage image;
     Overlays overlays;
     cv::Mat clean;  ///< image.pixels without the overlays' ink.
+    std::vector<SubCaption> sub_captions;
     std::vector<PanelView> panels;
 };
 
