@@ -1,0 +1,132 @@
+#include "pointers/detector.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "decode/decode_image.h"
+#include "pointers/pointer_shapes.h"
+
+namespace fovea {
+namespace {
+
+template <int Channels>
+void fill_row(const uchar* blue, const uchar* green, const uchar* red, int count, float* __restrict input) {
+    constexpr float scale = 1.F / 64;
+    for (int x = 0; x < count; ++x, input += Channels) {
+        const int b = blue[x], g = green[x], r = red[x];
+        input[0] = (0.114F * b + 0.587F * g + 0.299F * r - 128) * scale;
+        input[1] = (std::max(b, std::max(g, r)) - std::min(b, std::min(g, r))) * scale;
+        if constexpr (Channels == 4) {
+            input[2] = (r - g) * scale;
+            input[3] = (b - g) * scale;
+        }
+    }
+}
+
+bool is_peak(const cv::Mat& map, int x, int y, int channel) {
+    const float value = map.ptr<float>(y, x)[channel];
+    for (int j = std::max(0, y - 1); j < std::min(map.rows, y + 2); ++j) {
+        for (int i = std::max(0, x - 1); i < std::min(map.cols, x + 2); ++i) {
+            if (map.ptr<float>(j, i)[channel] > value) return false;
+        }
+    }
+    return true;
+}
+
+float size_from(float logarithm) {
+    return detector::unit_size * std::exp(std::clamp(logarithm, -1.2F, 1.7F));
+}
+
+Candidate read_candidate(const float* cell, cv::Point2f centre) {
+    using namespace detector;
+    const float* likeliest = std::max_element(cell + kinds, cell + label);
+    return {centre + cv::Point2f(cell[tip_x], cell[tip_y]) * stride,
+            unit_vector(std::atan2(cell[direction_y], cell[direction_x])), size_from(cell[head_size]),
+            PointerKind(likeliest - cell - kinds) == PointerKind::asterisk, cell[tip]};
+}
+
+/// Neighbouring cells describe one pointer again, but converging pointers may share a tip.
+bool repeats(const Candidate& a, const Candidate& b) {
+    return length_of(a.tip - b.tip) < std::max(6.F, 0.6F * std::max(a.head_size, b.head_size)) &&
+           (a.asterisk || b.asterisk || a.direction.dot(b.direction) > 0.6F);
+}
+
+void keep_distinct(Detections& found) {
+    std::ranges::stable_sort(found.labels, std::greater(), &LabelCandidate::logit);
+    std::ranges::stable_sort(found.pointers, std::greater(), &Candidate::logit);
+    constexpr size_t most = 64;
+    std::vector<Candidate> distinct;
+    for (const Candidate& candidate : found.pointers) {
+        if (distinct.size() == most) break;
+        if (std::ranges::none_of(distinct, [&](const Candidate& kept) { return repeats(kept, candidate); }))
+            distinct.push_back(candidate);
+    }
+    found.pointers = std::move(distinct);
+}
+
+}  // namespace
+
+void fill_input(const cv::Mat& pixels, cv::Mat input) {
+    std::vector<cv::Mat> planes(3, pixels);
+    if (pixels.channels() == 3) cv::split(pixels, planes = {});
+    const auto fill = input.channels() == 2 ? fill_row<2> : fill_row<4>;
+    for (int y = 0; y < pixels.rows; ++y)
+        fill(planes[0].ptr(y), planes[1].ptr(y), planes[2].ptr(y), pixels.cols, input.ptr<float>(y));
+}
+
+Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float least_logit) {
+    using namespace detector;
+    Detections found;
+    if (std::min(pixels.cols, pixels.rows) < stride) return found;
+    thread_local ForwardPass pass;
+    pass.prepare(network, 1, pixels.size());
+    fill_input(pixels, pass.input(0));
+    pass.run();
+    const cv::Mat map = pass.output(0);
+    for (int y = 0; y < map.rows; ++y) {
+        for (int x = 0; x < map.cols; ++x) {
+            const auto* cell = map.ptr<float>(y, x);
+            // A sure cell beside a surer one may belong to another pointer.
+            if (cell[tip] > least_logit && (cell[tip] > 0 || is_peak(map, x, y, tip)))
+                found.pointers.push_back(read_candidate(cell, cell_centre(x, y)));
+            if (cell[label] > least_logit && is_peak(map, x, y, label)) {
+                const cv::Point2f size(size_from(cell[label_width]), size_from(cell[label_height]));
+                const cv::Point2f middle =
+                    cell_centre(x, y) + cv::Point2f(cell[label_x], cell[label_y]) * stride;
+                found.labels.push_back({{middle - size / 2, middle + size / 2}, cell[label]});
+            }
+        }
+    }
+    keep_distinct(found);
+    return found;
+}
+
+Detections detect(const Network& network, const cv::Mat& picture, float least_logit) {
+    Detections all;
+    cv::Mat seen = picture;
+    // Small pictures are enlarged only so far: their pointers still span several pixels.
+    const double first_scale = std::min(1.5, double(detector::side) / std::max(picture.cols, picture.rows));
+    for (const double scale : {first_scale, first_scale / 3}) {
+        const cv::Size size(cvRound(picture.cols * scale), cvRound(picture.rows * scale));
+        if (size.empty()) break;
+        seen = resample(seen, size);
+        const cv::Point2f zoom(float(picture.cols) / size.width, float(picture.rows) / size.height);
+        const auto restore = [&](cv::Point2f p) { return cv::Point2f(p.x * zoom.x, p.y * zoom.y); };
+        // The second scale is only for what is too large for the first.
+        const float least_size = scale == first_scale ? 0 : 7;
+        const Detections found = detect_at_scale(network, seen, least_logit);
+        for (Candidate candidate : found.pointers) {
+            if (candidate.head_size < least_size) continue;
+            candidate.tip = restore(candidate.tip);
+            candidate.head_size /= scale;
+            all.pointers.push_back(candidate);
+        }
+        for (const auto& [box, logit] : found.labels) {
+            if (box.height >= least_size)
+                all.labels.push_back({{restore(box.tl()), restore(box.br())}, logit});
+        }
+    }
+    keep_distinct(all);
+    return all;
+}
+
+}  // namespace fovea

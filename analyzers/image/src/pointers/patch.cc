@@ -1,0 +1,25 @@
+#include "pointers/patch.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace fovea {
+
+cv::Mat Patch::cut(const cv::Mat& picture) const {
+    const int fineness = pitch() > 1.5F ? 2 : 1;
+    const cv::Point2f x = across / fineness, y = down / fineness;
+    const cv::Point2f first = to_picture(cv::Point2f(0.5F, 0.5F) / fineness) - cv::Point2f(0.5F, 0.5F);
+    cv::Mat pixels;
+    cv::warpAffine(picture, pixels, cv::Matx23f(x.x, y.x, first.x, x.y, y.y, first.y), size * fineness,
+                   cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+    if (fineness > 1) cv::resize(pixels, pixels, size, 0, 0, cv::INTER_AREA);
+    return pixels;
+}
+
+cv::Vec3f colour_at(const cv::Mat& picture, cv::Point2f point) {
+    const int x = std::clamp(cvFloor(point.x), 0, picture.cols - 1),
+              y = std::clamp(cvFloor(point.y), 0, picture.rows - 1);
+    return picture.channels() == 1 ? cv::Vec3f::all(picture.at<uchar>(y, x))
+                                   : cv::Vec3f(picture.at<cv::Vec3b>(y, x));
+}
+
+}  // namespace fovea
