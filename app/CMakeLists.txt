@@ -1,11 +1,22 @@
 find_package(CLI11 REQUIRED)
 fovea_find_modules(httplib cpp-httplib)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
-add_executable(fovea ${sources})
-target_include_directories(fovea PRIVATE src)
-target_compile_definitions(fovea PRIVATE FOVEA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(fovea PRIVATE
-  fovea_indexer CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::fovea_httplib TBB::tbb)
-fovea_embed(fovea web)
-install(TARGETS fovea)
+# What both programs need to run `search`. front/main.cc says why there are two.
+set(search_sources src/command.cc src/commands/search.cc src/hit_json.cc src/program.cc src/result_text.cc)
+add_library(fovea_search_command OBJECT ${search_sources})
+target_include_directories(fovea_search_command PUBLIC src)
+target_compile_definitions(fovea_search_command PUBLIC FOVEA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fovea_search_command
+  PUBLIC fovea_plugin fmt::fmt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cc)
+list(REMOVE_ITEM sources ${search_sources})
+add_executable(fovea-full ${sources})
+target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib TBB::tbb)
+fovea_embed(fovea-full web)
+
+add_executable(fovea front/main.cc)
+target_link_libraries(fovea PRIVATE fovea_search_command)
+target_link_options(fovea PRIVATE LINKER:--as-needed)
+add_dependencies(fovea fovea-full)
+install(TARGETS fovea fovea-full)

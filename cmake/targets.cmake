@@ -1,7 +1,7 @@
 # Makes the library Fovea::NAME from src/, include/ and models/ of the calling folder.
 function(fovea_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
-  add_library(fovea_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/cmake/empty.cc)
+  add_library(fovea_${name} STATIC ${sources})
   add_library(Fovea::${name} ALIAS fovea_${name})
   set_target_properties(fovea_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(fovea_${name} PUBLIC cxx_std_20)

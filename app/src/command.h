@@ -8,7 +8,7 @@
 namespace fovea::app {
 
 /// Exit statuses. A command that throws ends with `failed`.
-enum Status { succeeded = 0, failed = 1, bad_usage = 2, some_items_failed = 3 };
+enum Status { succeeded = 0, failed = 1, bad_usage = 2, some_items_failed = 3, interrupted = 130 };
 
 struct Option {
     std::string name;  ///< "--limit", or "INDEX" for a positional argument.
@@ -19,7 +19,7 @@ struct Option {
 };
 
 /// A subcommand. Each file of commands/ defines one at namespace scope, which adds it to the program.
-/// Only main.cc sees CLI11, which is slow to compile.
+/// Only program.cc sees CLI11, which is slow to compile.
 struct Command {
     Command(std::string name, std::string summary, std::string example, std::vector<Option> options,
             std::function<Status()> run);
@@ -30,5 +30,8 @@ struct Command {
 };
 
 std::vector<const Command*>& all_commands();
+
+/// Runs the command that the arguments name, and reports what it throws.
+Status run_program(int argc, char** argv);
 
 }  // namespace fovea::app

@@ -114,12 +114,17 @@ std::vector<ConceptSpan> Vocabulary::tag(std::span<const Token> tokens, Capitals
     return spans;
 }
 
-Concept Vocabulary::at(ConceptNumber number) const {
+ByteReader Vocabulary::record(ConceptNumber number) const {
     if (number >= concept_count_)
         throw CorruptError("the vocabulary lacks concept " + std::to_string(number));
     ByteReader in(page(1 + name_pages_ + number / concepts_per_page));
     const std::string_view offsets = in.raw(4 * concepts_per_page);
     in.raw(ByteReader(offsets.substr(4 * (number % concepts_per_page))).fixed<std::uint32_t>());
+    return in;
+}
+
+Concept Vocabulary::at(ConceptNumber number) const {
+    ByteReader in = record(number);
     Concept found{in.text(), in.text()};
     for (ByteReader categories(in.text()); !categories.at_end();)
         found.categories.push_back(categories.text());
@@ -133,9 +138,11 @@ std::vector<ConceptNumber> Vocabulary::implied_by(ConceptNumber number) const {
     constexpr size_t most = 16;
     std::vector<ConceptNumber> found{number};
     for (size_t i = 0; i < found.size() && found.size() <= most; ++i) {
-        const Concept next = at(found[i]);
-        for (const auto* links : {&next.parts, &next.broader}) {
-            for (const ConceptNumber link : *links) {
+        ByteReader in = record(found[i]);
+        for (int skipped = 0; skipped < 3; ++skipped) in.text();
+        for (int list = 0; list < 2; ++list) {
+            for (ByteReader links(in.text()); !links.at_end();) {
+                const auto link = static_cast<ConceptNumber>(links.varint());
                 if (found.size() <= most && std::ranges::find(found, link) == found.end())
                     found.push_back(link);
             }

@@ -39,7 +39,16 @@ struct ImageQuery {
     /// stored optional descriptor.
     std::string descriptor;
     FusionWeights weights;
+
+    bool uses_optional_descriptor() const;
+    bool reorders() const {
+        return ranking != Ranking::text &&
+               (!examples.empty() || (ranking == Ranking::fused && !counterexamples.empty()));
+    }
 };
+
+/// Throws RequestError past the limit.
+void check_example_count(size_t count);
 
 struct SearchRequest {
     std::string text;                         ///< In the syntax of docs/queries.md.

@@ -8,6 +8,8 @@ struct TextWeights {
     double supplied_concept = 0.3;  ///< A concept of a supplied vocabulary.
     double site = 0.3;              ///< The organ that a finding or an examination implies.
     double modality = 2;            ///< What the picture appears to be.
+    double named_modality = 0.5;    ///< The modality that the text names.
+    double part = 0.7;              ///< "Liver" and "enlarged", for "hepatomegaly".
     double phrase = 0.15;           ///< A concept's name exactly as typed.
     double proximity = 0.15;        ///< Neighbours in the query that are near each other in the text.
     double pointed = 0.1;           ///< A finding that a pointer marks.

@@ -83,6 +83,15 @@ class ByteReader {
 /// XXH3, the same on every machine.
 std::uint64_t hash_bytes(std::string_view bytes);
 
+/// A hash of a file of any size. Throws Error, naming it, if it cannot be read.
+std::uint64_t hash_file(const std::filesystem::path& path);
+
+/// Appends a checksum, because Xapian keeps none. No bytes stay none.
+std::string seal(std::string bytes);
+
+/// The bytes that were sealed. Throws CorruptError if they have changed.
+std::string unseal(std::string sealed);
+
 /// A whole file. Throws Error, naming it, if it cannot be read or has more than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit = UINT64_MAX);
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fovea/bytes.h"
 #include "fovea/tokens.h"
 
 namespace fovea {
@@ -51,6 +52,7 @@ class Vocabulary {
     /// The longest names, left to right. A name of several concepts gives a span for each.
     std::vector<ConceptSpan> tag(std::span<const Token> tokens, Capitals capitals = Capitals::required) const;
     Concept at(ConceptNumber number) const;
+    std::string_view id(ConceptNumber number) const { return record(number).text(); }
     /// What a mention of a concept also answers for: broader concepts and parts, the nearest first.
     std::vector<ConceptNumber> implied_by(ConceptNumber number) const;
 
@@ -62,6 +64,7 @@ class Vocabulary {
 
   private:
     void read_header(std::string header);
+    ByteReader record(ConceptNumber number) const;
     std::string_view entries_for(std::uint64_t key) const;
 
     PageSource source_;

@@ -1,0 +1,37 @@
+#include <ranges>
+
+#include "embedded/imaging_lexicon_tsv.h"
+#include "fovea/vocabulary_builder.h"
+
+namespace fovea {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (const auto piece : std::views::split(text, separator))
+        pieces.emplace_back(piece.begin(), piece.end());
+    return pieces;
+}
+
+}  // namespace
+
+std::string imaging_lexicon_origin() {
+    return "imaging lexicon " + std::string(embedded::imaging_lexicon_tsv_digest().substr(0, 12));
+}
+
+Vocabulary imaging_lexicon() {
+    VocabularyBuilder builder(VocabularyBuilder::Match::stem);
+    for (const std::string_view line : split(embedded::imaging_lexicon_tsv(), '\n')) {
+        if (line.empty() || line.starts_with('#') || line.starts_with("id\t")) continue;
+        std::vector<std::string_view> cells = split(line, '\t');
+        cells.resize(5);
+        const std::string_view id = cells[0];
+        builder.add_category(id, cells[1]);
+        for (const std::string_view name : split(cells[2], '|')) builder.add_name(id, name, true);
+        for (const std::string_view broader : split(cells[3], '|')) builder.add_broader(id, broader);
+        for (const std::string_view part : split(cells[4], '+')) builder.add_part(id, part);
+    }
+    return std::move(builder).compile(imaging_lexicon_origin());
+}
+
+}  // namespace fovea

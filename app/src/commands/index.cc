@@ -1,0 +1,63 @@
+#include <cstdio>
+
+#include "fovea/error.h"
+#include "index_console.h"
+
+namespace fovea::app {
+namespace {
+
+std::string index_path, shard, selector;
+std::vector<std::string> inputs, vocabularies, extras;
+IndexOptions options;
+
+Status index() {
+    options.vocabularies.assign(vocabularies.begin(), vocabularies.end());
+    if (!extras.empty()) {
+        std::erase(extras, "none");
+        options.extras = extras;
+    }
+    if (!selector.empty()) {
+        options.selector = selector == "square"     ? RegionSelector::square
+                           : selector == "centroid" ? RegionSelector::nearest_centroid
+                                                    : RegionSelector::learned;
+    }
+    char rest = 0;
+    if (!shard.empty() &&
+        std::sscanf(shard.c_str(), "%9u/%9u%c", &options.shard, &options.shards, &rest) != 2) {
+        throw RequestError("the shard '" + shard + "' is not I/N, such as 2/4");
+    }
+    return index_on_console(index_path, inputs, options);
+}
+
+const Option index_option{"INDEX", &index_path, "The index folder", true};
+const Option vocabulary_option{"--vocab", &vocabularies,
+                               "TSV, OBO, MeSH XML or UMLS; may be repeated. Kept with the index"};
+const Option jobs_option{"--jobs", &options.jobs, "Threads; 0 for all cores"};
+const Option store_option{"--store",
+                          &extras,
+                          "An optional descriptor to keep; may be repeated",
+                          false,
+                          {"colour_layout", "edge_histogram", "cedd", "gabor", "dominant_colours", "wavelet",
+                           "visual_concepts", "none"}};
+const Option selector_option{
+    "--selector", &selector, "How a pointer's region is chosen", false, {"learned", "square", "centroid"}};
+
+const Command index_command("index", "Create or update an index",
+                            "fovea index idx articles/ --vocab mesh.tsv",
+                            {index_option,
+                             {"INPUT", &inputs, "Articles, archives, manifests, images, or folders of them",
+                              true},
+                             vocabulary_option,
+                             jobs_option,
+                             store_option,
+                             selector_option,
+                             {"--shard", &shard, "I/N: index one of N parts, counted from 0 or from 1"}},
+                            index);
+
+const Command refresh_command("refresh", "Redo an index for this release's models, or for another vocabulary",
+                              "fovea refresh idx",
+                              {index_option, vocabulary_option, jobs_option, store_option, selector_option},
+                              index);
+
+}  // namespace
+}  // namespace fovea::app

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "command.h"
+#include "example_file.h"
+#include "fovea/error.h"
+#include "fovea/read_topics.h"
+#include "fovea/searcher.h"
+
+namespace fovea::app {
+namespace {
+
+std::string index_path, topics_path, ranking = "fused";
+SearchRequest settings{.limit = 1000, .details = false};
+
+SearchResult search(const Searcher& searcher, const Topic& topic) {
+    SearchRequest request = settings;
+    request.text = topic.text;
+    check_example_count(topic.examples.size());
+    if (request.image.ranking == Ranking::text)
+        return topic.text.empty() ? SearchResult() : searcher.search(request);
+    for (const auto& [image, box] : topic.examples) add_example_file(request, image, box);
+    return searcher.search(request);
+}
+
+// trec_eval orders by score, as a 32-bit float, and breaks ties its own way. So no two scores may be equal.
+void print_run(const Topic& topic, const SearchResult& result) {
+    long previous = 1'000'001;
+    for (size_t i = 0; i < result.hits.size(); ++i) {
+        const Hit& hit = result.hits[i];
+        if (hit.id.find_first_of(" \t\r\n") != std::string::npos)
+            throw Error("a TREC run cannot hold the id '" + hit.id + "'");
+        previous = std::min(previous - 1, static_cast<long>(hit.score * 1e6));
+        fmt::print("{} Q0 {} {} {:.6f} fovea-{}\n", topic.id, hit.id, i + 1,
+                   static_cast<double>(previous) / 1e6, ranking);
+    }
+}
+
+Status run() {
+    settings.image.ranking = ranking_named(ranking);
+    const Searcher searcher(index_path);
+    size_t refused = 0;
+    for (const Topic& topic : read_topics(topics_path)) {
+        try {
+            const SearchResult result = search(searcher, topic);
+            if (result.hits.empty()) fmt::print(stderr, "fovea: topic {} has no hits\n", topic.id);
+            print_run(topic, result);
+        } catch (const RequestError& error) {
+            fmt::print(stderr, "fovea: {}: topic {}: {}\n", topics_path, topic.id, error.what());
+            ++refused;
+        }
+    }
+    if (refused > 0) fmt::print(stderr, "fovea: the run lacks {} of the topics\n", refused);
+    return refused > 0 ? some_items_failed : succeeded;
+}
+
+const Command command("run", "Search for each topic, and write a TREC run",
+                      "fovea run idx topics.jsonl > run.txt",
+                      {{"INDEX", &index_path, "An index folder, or a stub file that lists shards", true},
+                       {"TOPICS", &topics_path,
+                        "JSON Lines, ID<TAB>TEXT, a TREC topic file or ImageCLEFmed topic XML", true},
+                       {"--ranking",
+                        &ranking,
+                        "How examples re-rank the text hits",
+                        false,
+                        {ranking_names.begin(), ranking_names.end()}},
+                       {"--descriptor", &settings.image.descriptor,
+                        "Compare by lab, gist, phog, gist+r, phog+r or one kept with --store"},
+                       {"--limit", &settings.limit, "Hits for each topic"},
+                       {"--depth", &settings.depth, "Text hits to re-rank"}},
+                      run);
+
+}  // namespace
+}  // namespace fovea::app

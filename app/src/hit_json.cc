@@ -1,0 +1,87 @@
+#include "hit_json.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace fovea::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+double rounded(double value, double steps) {
+    return std::round(value * steps) / steps;
+}
+
+Json box_to_json(const Box& box) {
+    return {std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
+}
+
+Json hit_to_json(const Hit& hit) {
+    Json json = Json::object();
+    json.get_ref<Json::object_t&>().reserve(24);
+    json["id"] = hit.id;
+    json["score"] = hit.score;
+    Json& parts = json["parts"] = Json::object();
+    for (const auto& [name, part] : {std::pair{"text", hit.parts.text},
+                                     {"picture", hit.parts.picture},
+                                     {"region", hit.parts.region},
+                                     {"consensus", hit.parts.consensus}}) {
+        if (part) parts[name] = rounded(*part, 1e4);
+    }
+    if (hit.region) json["region"] = box_to_json(*hit.region);
+    if (hit.panel) json["panel"] = box_to_json(*hit.panel);
+    if (!hit.same_article.empty()) json["same_article"] = hit.same_article;
+    json["snippet"] = hit.snippet.html();
+    json["snippet_field"] = hit.snippet.field;
+    json["has_pointer"] = hit.has_pointer;
+    if (hit.width > 0) {
+        json["width"] = hit.width;
+        json["height"] = hit.height;
+    }
+    const Figure& figure = hit.figure;
+    for (const auto& [name, text] : {std::pair{"modality", &hit.modality},
+                                     {"utility", &hit.utility},
+                                     {"label", &figure.label},
+                                     {"caption", &figure.caption},
+                                     {"title", &figure.title},
+                                     {"article", &figure.article},
+                                     {"pmid", &figure.pmid},
+                                     {"doi", &figure.doi},
+                                     {"url", &figure.url},
+                                     {"journal", &figure.journal},
+                                     {"date", &figure.date},
+                                     {"license", &figure.license},
+                                     {"image", &figure.image}}) {
+        if (!text->empty()) json[name] = *text;
+    }
+    if (!figure.authors.empty()) json["authors"] = figure.authors;
+    return json;
+}
+
+}  // namespace
+
+Json result_to_json(const SearchResult& result) {
+    Json json{
+        {"total", result.total}, {"total_is_exact", result.total_is_exact}, {"understood", Json::array()}};
+    for (const auto& [text, role, meanings, denied, excluded] : result.understood) {
+        json["understood"].push_back({{"text", text},
+                                      {"role", role},
+                                      {"meanings", meanings},
+                                      {"denied", denied},
+                                      {"excluded", excluded}});
+    }
+    if (!result.suggestion.empty()) json["suggestion"] = result.suggestion;
+    for (const auto& [name, counts] : result.facets) {
+        Json& values = json["facets"][name] = Json::array();
+        for (const auto& [value, count] : counts) values.push_back({{"value", value}, {"count", count}});
+    }
+    Json& hits = json["hits"] = Json::array();
+    for (const Hit& hit : result.hits) hits.push_back(hit_to_json(hit));
+    return json;
+}
+
+std::string dump_json(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace fovea::app

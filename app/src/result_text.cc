@@ -1,0 +1,77 @@
+#include "result_text.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace fovea::app {
+namespace {
+
+// A caption must not be able to send the terminal commands.
+std::string printable(std::string_view text) {
+    std::string safe;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        const bool is_c1_control =
+            byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
+        if (is_c1_control) ++i;
+        safe += byte < ' ' || byte == 0x7F || is_c1_control ? ' ' : text[i];
+    }
+    return safe;
+}
+
+std::string highlighted(const Snippet& snippet) {
+    const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+    const std::string_view text = snippet.text;
+    std::string line;
+    size_t done = 0;
+    for (const auto& [begin, end] : snippet.highlights) {
+        line += printable(text.substr(done, begin - done)) + (is_terminal ? "\033[1m" : "[");
+        line += printable(text.substr(begin, end - begin)) + (is_terminal ? "\033[0m" : "]");
+        done = end;
+    }
+    return line + printable(text.substr(done));
+}
+
+void print_hit(const Hit& hit, size_t rank, bool explain) {
+    fmt::print("{:3}. {}  {:.3f}  {}", rank, printable(hit.id), hit.score, hit.modality);
+    if (const auto& box = hit.region)
+        fmt::print("  region {:.0f},{:.0f},{:.0f},{:.0f}", box->x0, box->y0, box->x1, box->y1);
+    if (!hit.same_article.empty())
+        fmt::print("  and {} more in {}", hit.same_article.size(), printable(hit.figure.article));
+    fmt::print("\n");
+    if (!hit.snippet.text.empty()) fmt::print("     {}\n", highlighted(hit.snippet));
+    if (!explain) return;
+    fmt::print("   ");
+    for (const auto& [name, part] : {std::pair{"text", hit.parts.text},
+                                     {"picture", hit.parts.picture},
+                                     {"region", hit.parts.region},
+                                     {"consensus", hit.parts.consensus}}) {
+        if (part) fmt::print("  {} {:.3f}", name, *part);
+    }
+    fmt::print("\n");
+}
+
+}  // namespace
+
+void print_result(const SearchResult& result, unsigned offset, bool explain) {
+    for (const auto& [text, role, meanings, denied, excluded] :
+         explain ? result.understood : std::vector<Reading>()) {
+        fmt::print("{}\n", printable(fmt::format("{:24} {}{}{}{}{}", text, excluded ? "excluded " : "",
+                                                 denied ? "denied " : "", role, meanings.empty() ? "" : ": ",
+                                                 fmt::join(meanings, "; "))));
+    }
+    if (!result.suggestion.empty()) fmt::print("Did you mean: {}\n", printable(result.suggestion));
+    fmt::print("{}{} {}\n", result.total_is_exact ? "" : "About ", result.total,
+               result.total == 1 ? "hit" : "hits");
+    for (size_t i = 0; i < result.hits.size(); ++i) print_hit(result.hits[i], offset + i + 1, explain);
+    for (const auto& [name, counts] : result.facets) {
+        if (counts.empty()) continue;
+        fmt::print("{}:", name);
+        for (size_t i = 0; i < std::min<size_t>(counts.size(), 10); ++i) {
+            fmt::print("{} {} ({})", i == 0 ? "" : ",", printable(counts[i].value), counts[i].count);
+        }
+        fmt::print("\n");
+    }
+}
+
+}  // namespace fovea::app

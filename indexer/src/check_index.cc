@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "fovea/index_format.h"
+#include "fovea/index_upkeep.h"
+#include "fovea/region_list.h"
+#include "fovea/schema.h"
+#include "fovea/shards.h"
+#include "fovea/signature_table.h"
+
+namespace fovea {
+namespace {
+
+namespace format = index_format;
+
+void check_figure(const Xapian::Database& shard, Xapian::docid number) {
+    const Schema schema;
+    const auto [figure, analysis] = format::load_figure(shard, number);
+    const Xapian::Document document = shard.get_document(number);
+    const auto require = [&id = figure.id](bool holds, const char* part) {
+        if (!holds) throw CorruptError(fmt::format("{} has wrong or missing {}", id, part));
+    };
+    const bool has_image = !analysis.panels.empty();
+    require(
+        format::find_document(shard, figure.id) == number && document.get_value(schema.id_slot) == figure.id,
+        "ids");
+    require(unseal(document.get_value(schema.signatures_slot)) == serialise_signatures(analysis),
+            "signatures");
+    require(RegionList(unseal(document.get_value(schema.pointers_slot))).size() == analysis.pointers.size(),
+            "pointers");
+    require((RegionList(unseal(document.get_value(schema.pictures_slot))).size() > 0) == has_image,
+            "descriptors");
+    require(unseal(shard.get_metadata(format::thumbnail_key(figure.id))).empty() != has_image,
+            "thumbnail bytes");
+}
+
+template <class Check>
+void note_faults(std::vector<std::string>& faults, const std::string& place, const Check& check) {
+    try {
+        check();
+    } catch (const Xapian::DatabaseModifiedError&) {
+        throw Error("the index changed during the check; check it when no writer is running");
+    } catch (const Xapian::Error& error) {
+        faults.push_back(place + ": " + error.get_description());
+    } catch (const Error& error) {
+        faults.push_back(place + ": " + error.what());
+    }
+}
+
+void check_shard(const Xapian::Database& shard, const std::string& name, std::vector<std::string>& faults) {
+    std::ostringstream log;
+    if (std::filesystem::is_directory(name) && Xapian::Database::check(name, 0, &log) > 0) {
+        throw CorruptError("Xapian's tables are damaged; xapian-check has the details");
+    }
+    Vocabularies vocabularies = format::load_vocabularies(shard);
+    vocabularies.lexicon.load_all();
+    vocabularies.supplied.load_all();
+    for (auto document = shard.postlist_begin(""); document != shard.postlist_end(""); ++document) {
+        note_faults(faults, fmt::format("{}, document {}", name, *document),
+                    [&] { check_figure(shard, *document); });
+    }
+    for (const std::string& prefix : {format::analysis_key(""), format::thumbnail_key("")}) {
+        for (auto key = shard.metadata_keys_begin(prefix); key != shard.metadata_keys_end(prefix); ++key) {
+            if (format::find_document(shard, (*key).substr(prefix.size())) == 0) {
+                faults.push_back(fmt::format("{}: {} belongs to no figure", name, *key));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> check_index(const std::filesystem::path& index) {
+    const Shards shards(index);
+    std::vector<std::string> faults;
+    for (size_t i = 0; i < shards.each.size(); ++i) {
+        note_faults(faults, shards.names[i], [&] { check_shard(shards.each[i], shards.names[i], faults); });
+    }
+    return faults;
+}
+
+}  // namespace fovea

@@ -1,0 +1,70 @@
+#include "index_folder.h"
+
+#include <algorithm>
+
+#include "fovea/error.h"
+#include "fovea/shards.h"
+
+namespace fs = std::filesystem;
+
+namespace fovea {
+namespace {
+
+constexpr std::string_view side_name = ".fovea-new";
+// Xapian knows a database by this file.
+constexpr std::string_view version_file = "iamglass";
+
+Error locked(const fs::path& folder) {
+    return Error(folder.string() + " is being written by another process; try again when that has finished");
+}
+
+}  // namespace
+
+bool is_vacant(const fs::path& folder) {
+    if (!fs::exists(folder)) return true;
+    if (!fs::is_directory(folder)) return false;
+    const bool was_cut_short = fs::exists(folder / side_name) && !fs::exists(folder / version_file);
+    return std::ranges::all_of(fs::directory_iterator(folder), [&](const fs::directory_entry& entry) {
+        const fs::path name = entry.path().filename();
+        return name == "lost+found" ||
+               (was_cut_short && (name == side_name || name == "flintlock" || name.extension() == ".glass"));
+    });
+}
+
+void create_database(const fs::path& folder, const std::function<void(const std::string& side)>& fill) {
+    // A folder that exists may be a mount point or somebody's working folder, so it is filled, not replaced.
+    const bool exists = fs::exists(folder);
+    const fs::path target = (fs::absolute(folder) / "").lexically_normal().parent_path();
+    const fs::path side =
+        exists ? target / side_name
+               : target.parent_path() / ('.' + target.filename().string() + std::string(side_name));
+    fs::create_directories(side);
+    try {
+        fill(side.string());
+    } catch (const Xapian::DatabaseLockError&) {
+        throw locked(folder);
+    }
+    if (!exists) return fs::rename(side, target);
+    for (const fs::directory_entry& entry : fs::directory_iterator(side)) {
+        if (entry.path().filename() != version_file) fs::rename(entry, target / entry.path().filename());
+    }
+    fs::rename(side / version_file, target / version_file);
+    fs::remove(side);
+}
+
+Xapian::WritableDatabase open_for_writing(const fs::path& folder) {
+    // Reading first leaves no lock file in a stranger's database.
+    if (Shards(folder).names != std::vector{folder.string()}) {
+        throw Error(folder.string() +
+                    " only lists shards or is a replica; write to the index that holds the figures");
+    }
+    try {
+        return Xapian::WritableDatabase(folder.string(), Xapian::DB_OPEN);
+    } catch (const Xapian::DatabaseLockError& error) {
+        if (error.get_error_string() != nullptr)
+            throw Error("cannot write to " + folder.string() + ": " + error.get_error_string());
+        throw locked(folder);
+    }
+}
+
+}  // namespace fovea

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <xapian.h>
+
+#include <optional>
+
+#include "fovea/searcher.h"
+#include "fovea/vocabulary.h"
+
+/// What a Fovea index holds beside the terms and values of add_figure. All of it is in the one Xapian
+/// database, so a commit covers it, and compaction and replication carry it. Bulk data is user metadata,
+/// which a search does not read and a remote shard does not send with its documents.
+namespace fovea::index_format {
+
+constexpr unsigned version = 1;
+
+constexpr const char* version_key = "fovea/format";
+constexpr const char* model_key = "fovea/descriptor-model";
+/// Counts commits, because a remote shard does not tell its revision.
+constexpr const char* commit_key = "fovea/commit";
+
+constexpr size_t longest_id = 200;
+
+inline std::string id_term(const std::string& id) {
+    return 'Q' + id;
+}
+inline std::string analysis_key(const std::string& id) {
+    return "fovea/analysis/" + id;
+}
+inline std::string thumbnail_key(const std::string& id) {
+    return "fovea/thumbnail/" + id;
+}
+
+/// Throws Error, which calls the database `name`, unless it is an index that this release reads.
+void check_version(const Xapian::Database& database, const std::string& name);
+
+/// Reads pages from `database` as they are needed. It has no concepts where none were stored.
+Vocabularies load_vocabularies(const Xapian::Database& database);
+
+/// Replaces the stored ones. A portal may call it on its own database.
+void store_vocabularies(Xapian::WritableDatabase& database, const Vocabularies& vocabularies);
+
+/// 0 if the shard has no such figure.
+Xapian::docid find_document(const Xapian::Database& shard, const std::string& id);
+
+/// Without its thumbnail. Throws CorruptError.
+StoredFigure load_figure(const Xapian::Database& shard, Xapian::docid document);
+
+}  // namespace fovea::index_format

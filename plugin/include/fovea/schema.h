@@ -1,0 +1,33 @@
+#pragma once
+
+#include <xapian.h>
+
+#include <string>
+
+namespace fovea {
+
+struct Field {
+    std::string prefix;
+    /// What one occurrence adds to a term's frequency. A narrower concept adds half of it.
+    Xapian::termcount weight = 2;
+};
+
+/// Where Fovea's terms and values go in a document. The defaults are those of a Fovea index; a portal with
+/// its own database chooses others, and must search with those that it indexed with.
+struct Schema {
+    Field caption{"XC", 6}, title{"S", 4}, abstract{"XA"}, mention{"XM"}, mesh{"XH"}, outcome{"XO"},
+        keyword{"K"};
+    std::string any_field;  ///< The prefix under which the words of every field also stand.
+    std::string lexicon_concept = "XK:", supplied_concept = "XV:";
+    std::string pointed = "XP:";     ///< Before the terms of a phrase that a pointer marks.
+    std::string likelihood = "XL:";  ///< A modality, with its probability as the frequency.
+    std::string facet = "XF:";
+    std::string visual = "XI:";
+
+    Xapian::valueno id_slot = 0, article_slot = 1, facets_slot = 2;
+    Xapian::valueno signatures_slot = 3;  ///< What the `fused` ranking reads.
+    Xapian::valueno pointers_slot = 4;    ///< The descriptors of pointers' regions, which `paper` reads.
+    Xapian::valueno pictures_slot = 5;    ///< Those of the whole, its panels and its characteristic regions.
+};
+
+}  // namespace fovea

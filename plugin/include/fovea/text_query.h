@@ -1,0 +1,29 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "fovea/schema.h"
+#include "fovea/search_request.h"
+#include "fovea/search_result.h"
+#include "fovea/vocabulary.h"
+
+namespace fovea {
+
+struct TextQuery {
+    /// Empty where nothing can match; Xapian::Query::MatchAll where nothing was asked.
+    Xapian::Query query;
+    bool is_ranked = false;  ///< False if it only filters.
+    std::vector<Reading> understood;
+    std::string suggestion;
+    std::unordered_set<std::string> marked_terms;  ///< The terms that a snippet highlights.
+};
+
+/// Turns a request's text, required words and filters into one query, for a database built with add_figure.
+/// Weigh it with text_weighting(). Throws RequestError.
+TextQuery parse_query(const SearchRequest& request, const Xapian::Database& database,
+                      const Vocabularies& vocabularies, const Schema& schema = {});
+
+/// BM25, with the parameters that suit Schema's field weights.
+Xapian::BM25Weight text_weighting(const TextWeights& weights = {});
+
+}  // namespace fovea

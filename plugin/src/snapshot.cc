@@ -1,0 +1,43 @@
+#include "snapshot.h"
+
+namespace fovea {
+
+Snapshot::Snapshot(const std::filesystem::path& index) : shards(index) {
+    read_header();
+}
+
+void Snapshot::refresh() {
+    if (!shards.combined.reopen()) return;
+    shards.check_agreement();
+    read_header();
+}
+
+void Snapshot::read_header() {
+    vocabularies = index_format::load_vocabularies(shards.each[0]);
+    descriptor_model = shards.each[0].get_metadata(index_format::model_key);
+    revision.clear();
+    for (const Xapian::Database& shard : shards.each) {
+        revision += shard.get_uuid() + ' ' + shard.get_metadata(index_format::commit_key) + ' ';
+    }
+}
+
+StoredFigure Snapshot::load(Xapian::docid document) const {
+    const size_t count = shards.each.size();
+    return index_format::load_figure(shards.each[(document - 1) % count], (document - 1) / count + 1);
+}
+
+std::optional<StoredFigure> Snapshot::find(const std::string& id) const {
+    const Xapian::docid document = index_format::find_document(shards.combined, id);
+    return document == 0 ? std::nullopt : std::optional(load(document));
+}
+
+std::string Snapshot::thumbnail(const std::string& id) const {
+    if (id.size() > index_format::longest_id) return {};
+    for (const Xapian::Database& shard : shards.each) {
+        std::string found = unseal(shard.get_metadata(index_format::thumbnail_key(id)));
+        if (!found.empty()) return found;
+    }
+    return {};
+}
+
+}  // namespace fovea

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fovea/index_format.h"
+#include "fovea/schema.h"
+#include "fovea/shards.h"
+#include "value_cache.h"
+
+namespace fovea {
+
+/// One thread's view of one revision of an index.
+struct Snapshot {
+    explicit Snapshot(const std::filesystem::path& index);
+
+    /// Moves to the latest commit.
+    void refresh();
+
+    /// `document` is numbered as the combined shards number it.
+    StoredFigure load(Xapian::docid document) const;
+    std::optional<StoredFigure> find(const std::string& id) const;
+    std::string thumbnail(const std::string& id) const;
+
+    Shards shards;
+    const Schema schema;
+    Vocabularies vocabularies;
+    std::string descriptor_model;
+    std::string revision;  ///< The same for all views of the same commits.
+    std::shared_ptr<ValueCache> cache;
+
+  private:
+    void read_header();
+};
+
+/// Throws RequestError.
+SearchResult run_search(const Snapshot& index, const SearchRequest& request);
+
+}  // namespace fovea

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include "fovea/figure.h"
+#include "fovea/schema.h"
+#include "fovea/tagged_text.h"
+
+namespace fovea {
+
+/// Shortened, with a hash, to what Xapian allows.
+std::string make_term(std::string_view prefix, std::string_view text, bool denied = false);
+
+/// Starts with Z, as the stems of Xapian's own tools do.
+std::string stem_term(const std::string& prefix, const Token& token, bool denied);
+
+struct FieldAccess {
+    std::string_view name;
+    Field Schema::*field;
+    std::span<const std::string> (*texts)(const Figure&);
+};
+
+/// In the order in which a snippet is sought.
+extern const std::array<FieldAccess, 7> text_fields;
+
+/// A term that says what some tokens mean, whatever field they are in.
+struct MeaningTerm {
+    std::string term;
+    std::uint32_t first = 0, last = 0;
+    bool is_implied = false;
+    bool has_position = false;
+};
+
+/// The stems and concepts of a text, and the concepts that those imply.
+std::vector<MeaningTerm> meaning_terms(const TaggedText& text, const Abbreviations& abbreviations,
+                                       const Vocabularies& vocabularies, const Schema& schema);
+
+}  // namespace fovea
