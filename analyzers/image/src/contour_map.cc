@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
+#include "figure_view.h"
 #include "fovea/analysis_picture.h"
-#include "scene.h"
 
 namespace fovea {
 namespace {
@@ -43,11 +43,11 @@ void draw_contours(const Hierarchy& hierarchy, cv::Mat1b map) {
 }  // namespace
 
 std::string contour_map_png(std::string_view image) {
-    Scene scene(decode_image(image), {});
-    const cv::Size size(scene.image.width, scene.image.height);
+    FigureView view(decode_image(image), {});
+    const cv::Size size(view.image.width, view.image.height);
     cv::Mat1b map = cv::Mat1b::zeros(2 * size.height + 1, 2 * size.width + 1);
-    for (PanelView& panel : scene.panels) {
-        const cv::Rect frame = covering_rect(scene.image.to_original(to_box(panel.picture().frame)), size);
+    for (PanelView& panel : view.panels) {
+        const cv::Rect frame = covering_rect(view.image.to_original(to_box(panel.picture().frame)), size);
         draw_contours(panel.hierarchy(),
                       map({2 * frame.x, 2 * frame.y, 2 * frame.width + 1, 2 * frame.height + 1}));
     }

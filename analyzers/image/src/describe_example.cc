@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
+#include "figure_view.h"
 #include "fovea/error.h"
-#include "scene.h"
 #include "segmentation/salient_segments.h"
 
 namespace fovea {
@@ -45,21 +45,21 @@ void require_valid(const Selection& selection, const DecodedImage& image) {
     require_inside("polygon within", bounds_of(selection.polygon), image);
 }
 
-std::pair<int, int> panel_and_segment(Scene& scene, int id) {
+std::pair<int, int> panel_and_segment(FigureView& view, int id) {
     const int panel = id / segment_ids_per_panel, segment = id % segment_ids_per_panel;
-    if (id < 0 || panel >= std::ssize(scene.panels) || segment > scene.panels[panel].hierarchy().root()) {
+    if (id < 0 || panel >= std::ssize(view.panels) || segment > view.panels[panel].hierarchy().root()) {
         throw Error(fmt::format("the image has no segment {}", id));
     }
     return {panel, segment};
 }
 
-/// The polygon or the segments, over the scene's pixels.
-cv::Mat1b selected_pixels(Scene& scene, const Selection& selection) {
-    cv::Mat1b mask = cv::Mat1b::zeros(scene.clean.size());
+/// The polygon or the segments, over the figure's pixels.
+cv::Mat1b selected_pixels(FigureView& view, const Selection& selection) {
+    cv::Mat1b mask = cv::Mat1b::zeros(view.clean.size());
     if (!selection.polygon.empty()) {
         std::vector<cv::Point> corners;
         for (const Point& corner : selection.polygon) {
-            const Point p = scene.image.to_pixels(corner);
+            const Point p = view.image.to_pixels(corner);
             corners.emplace_back(std::clamp<int>(p.x, 0, mask.cols - 1),
                                  std::clamp<int>(p.y, 0, mask.rows - 1));
         }
@@ -67,12 +67,12 @@ cv::Mat1b selected_pixels(Scene& scene, const Selection& selection) {
     }
     std::map<int, cv::Mat> by_panel;
     for (const int id : std::set(selection.segments.begin(), selection.segments.end())) {
-        const auto [panel, segment] = panel_and_segment(scene, id);
-        const cv::Mat inside = scene.panels[panel].hierarchy().mask(segment);
+        const auto [panel, segment] = panel_and_segment(view, id);
+        const cv::Mat inside = view.panels[panel].hierarchy().mask(segment);
         by_panel.try_emplace(panel, inside).first->second |= inside;
     }
     for (const auto& [panel, inside] : by_panel) {
-        const cv::Rect frame = scene.panels[panel].picture().frame;
+        const cv::Rect frame = view.panels[panel].picture().frame;
         cv::resize(inside, mask(frame), frame.size(), 0, 0, cv::INTER_NEAREST_EXACT);
     }
     return mask;
@@ -111,19 +111,19 @@ cv::Mat1b foreground_of(const Hierarchy& hierarchy, const cv::Rect& box) {
 }
 
 /// The bounding box stands in for a region that has no pixel in the working picture.
-Footprint footprint_of(PanelView& view, const Box& box, const cv::Mat1b& pixels, bool foreground) {
-    Footprint whole_box = Footprint::of_box(view.picture(), box);
-    const cv::Size size = view.picture().size();
+Footprint footprint_of(PanelView& panel_view, const Box& box, const cv::Mat1b& pixels, bool foreground) {
+    Footprint whole_box = Footprint::of_box(panel_view.picture(), box);
+    const cv::Size size = panel_view.picture().size();
     cv::Mat1b mask;
-    if (foreground) mask = foreground_of(view.hierarchy(), covering_rect(to_box(whole_box.box), size));
-    if (!pixels.empty()) mask = resample(pixels(view.picture().frame), size) > 127;
+    if (foreground) mask = foreground_of(panel_view.hierarchy(), covering_rect(to_box(whole_box.box), size));
+    if (!pixels.empty()) mask = resample(pixels(panel_view.picture().frame), size) > 127;
     return mask.empty() || cv::countNonZero(mask) == 0 ? whole_box : Footprint::of_mask(mask);
 }
 
-std::vector<Descriptor> characteristic_regions(PanelView& view) {
+std::vector<Descriptor> characteristic_regions(PanelView& panel_view) {
     std::vector<Descriptor> regions;
-    for (const int segment : characteristic_segments(view.hierarchy())) {
-        regions.push_back(view.describe(Footprint::of_segment(view.hierarchy(), segment)));
+    for (const int segment : characteristic_segments(panel_view.hierarchy())) {
+        regions.push_back(panel_view.describe(Footprint::of_segment(panel_view.hierarchy(), segment)));
     }
     return regions;
 }
@@ -133,29 +133,30 @@ std::vector<Descriptor> characteristic_regions(PanelView& view) {
 Example describe_example(std::string_view image, const Selection& selection, const AnalysisOptions& options) {
     DecodedImage decoded = decode_image(image);
     require_valid(selection, decoded);
-    Scene scene(std::move(decoded), {});
+    FigureView view(std::move(decoded), {});
     std::optional<PanelView> across_panels;
     const auto whole_figure = [&]() -> PanelView& {
-        if (scene.panels.size() == 1) return scene.panels[0];
-        return across_panels.emplace(scene.clean, cv::Rect({}, scene.clean.size()));
+        if (view.panels.size() == 1) return view.panels[0];
+        return across_panels.emplace(view.clean, cv::Rect({}, view.clean.size()));
     };
 
     if (!selection.box && selection.polygon.empty() && selection.segments.empty()) {
-        PanelView& view = whole_figure();
-        Example example{view.describe_whole(options.extras), {}, characteristic_regions(view)};
-        for (const Pointer& pointer : scene.described_pointers(options))
+        PanelView& panel_view = whole_figure();
+        Example example{panel_view.describe_whole(options.extras), {}, characteristic_regions(panel_view)};
+        for (const Pointer& pointer : view.described_pointers(options))
             example.regions.push_back(pointer.roi.descriptor);
         return example;
     }
 
-    const cv::Mat1b pixels = selection.box ? cv::Mat1b() : selected_pixels(scene, selection);
-    const Box box = selection.box ? scene.image.to_pixels(*selection.box) : to_box(cv::boundingRect(pixels));
-    PanelView& nearest = scene.panels[scene.panel_at(box.centre())];
+    const cv::Mat1b pixels = selection.box ? cv::Mat1b() : selected_pixels(view, selection);
+    const Box box = selection.box ? view.image.to_pixels(*selection.box) : to_box(cv::boundingRect(pixels));
+    PanelView& nearest = view.panels[view.panel_at(box.centre())];
     const bool holds_it = intersection(box, to_box(nearest.picture().frame)).area() >= 0.6F * box.area();
-    PanelView& view = holds_it ? nearest : whole_figure();
-    return {view.describe_whole(options.extras),
-            {view.describe(footprint_of(view, box, pixels, selection.foreground), options.extras)},
-            characteristic_regions(view)};
+    PanelView& panel_view = holds_it ? nearest : whole_figure();
+    return {
+        panel_view.describe_whole(options.extras),
+        {panel_view.describe(footprint_of(panel_view, box, pixels, selection.foreground), options.extras)},
+        characteristic_regions(panel_view)};
 }
 
 }  // namespace fovea

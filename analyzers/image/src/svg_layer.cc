@@ -7,7 +7,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "scene.h"
+#include "figure_view.h"
 #include "segmentation/salient_segments.h"
 
 namespace fovea {
@@ -82,9 +82,9 @@ std::string path_of(const DecodedImage& image, const Hierarchy& hierarchy, int s
     return path;
 }
 
-void add_segment(pugi::xml_node level, Scene& scene, int panel, int index, bool histograms) {
-    PanelView& view = scene.panels[panel];
-    const Hierarchy& hierarchy = view.hierarchy();
+void add_segment(pugi::xml_node level, FigureView& view, int panel, int index, bool histograms) {
+    PanelView& panel_view = view.panels[panel];
+    const Hierarchy& hierarchy = panel_view.hierarchy();
     const Segment& segment = hierarchy.segments[index];
     const Footprint footprint = Footprint::of_segment(hierarchy, index);
     const Shape shape = shape_of(footprint, hierarchy.labels.size());
@@ -93,17 +93,17 @@ void add_segment(pugi::xml_node level, Scene& scene, int panel, int index, bool 
         {{"class", "segment"},
          {"data-id", std::to_string(panel * segment_ids_per_panel + index)},
          {"data-panel", std::to_string(panel)},
-         {"data-box", text_of(scene.image.to_original(hierarchy.box_of(index)))},
+         {"data-box", text_of(view.image.to_original(hierarchy.box_of(index)))},
          {"data-area", text_of(shape.area)},
-         {"data-centroid", text_of(scene.image.to_original(hierarchy.to_pixels(segment.moments.centroid())))},
+         {"data-centroid", text_of(view.image.to_original(hierarchy.to_pixels(segment.moments.centroid())))},
          {"data-eccentricity", text_of(shape.eccentricity)},
          {"data-orientation", text_of(shape.orientation)},
          {"data-axes", text_of(shape.major_axis) + ',' + text_of(shape.minor_axis)},
          {"data-colour", fmt::format("{},{},{}", cvRound(segment.colour[0]), cvRound(segment.colour[1]),
                                      cvRound(segment.colour[2]))},
-         {"d", path_of(scene.image, hierarchy, index)}});
+         {"d", path_of(view.image, hierarchy, index)}});
     if (!histograms) return;
-    const Descriptor descriptor = view.describe(footprint);
+    const Descriptor descriptor = panel_view.describe(footprint);
     set(path, {{"data-lab", text_of(descriptor, {lightness_bins.first, 3 * lightness_bins.count})},
                {"data-gist", text_of(descriptor, gist_bins)},
                {"data-phog", text_of(descriptor, phog_bins)}});
@@ -127,9 +127,9 @@ void add_pointer(pugi::xml_node parent, const Pointer& pointer) {
 }  // namespace
 
 std::string svg_layer(std::string_view image, const SvgOptions& options) {
-    Scene scene(decode_image(image), {});
-    const std::string width = std::to_string(scene.image.width), height = std::to_string(scene.image.height);
-    const float line = std::max(scene.image.width, scene.image.height) / 600.F;
+    FigureView view(decode_image(image), {});
+    const std::string width = std::to_string(view.image.width), height = std::to_string(view.image.height);
+    const float line = std::max(view.image.width, view.image.height) / 600.F;
     pugi::xml_document document;
     const pugi::xml_node svg = add(document, "svg",
                                    {{"xmlns", "http://www.w3.org/2000/svg"},
@@ -143,29 +143,29 @@ std::string svg_layer(std::string_view image, const SvgOptions& options) {
             {{"width", width},
              {"height", height},
              {"preserveAspectRatio", "none"},
-             {"href", data_uri(encode_jpeg(scene.image.pixels, 90))}});
+             {"href", data_uri(encode_jpeg(view.image.pixels, 90))}});
     }
-    const int panels = static_cast<int>(scene.panels.size());
+    const int panels = static_cast<int>(view.panels.size());
     for (size_t i = 0; i < level_sizes.size(); ++i) {
         const pugi::xml_node level =
             add(svg, "g", {{"class", "level"}, {"data-level", std::to_string(i)}, {"stroke", "#2dd4bf"}});
         if (i > 0) set(level, {{"display", "none"}});
         for (int panel = 0; panel < panels; ++panel) {
-            for (const int segment : scene.panels[panel].hierarchy().cut(level_sizes[i])) {
-                add_segment(level, scene, panel, segment, options.histograms);
+            for (const int segment : view.panels[panel].hierarchy().cut(level_sizes[i])) {
+                add_segment(level, view, panel, segment, options.histograms);
             }
         }
     }
     const pugi::xml_node frames =
         add(svg, "g", {{"class", "panels"}, {"stroke", "#60a5fa"}, {"pointer-events", "none"}});
     for (int panel = 0; panel < panels; ++panel) {
-        add_rect(frames, scene.image.to_original(to_box(scene.panels[panel].picture().frame)),
+        add_rect(frames, view.image.to_original(to_box(view.panels[panel].picture().frame)),
                  {{"class", "panel"}, {"data-panel", std::to_string(panel)}});
     }
     const pugi::xml_node pointers =
         add(svg, "g", {{"class", "pointers"}, {"stroke", "#f59e0b"}, {"stroke-width", text_of(2 * line)}});
     for (const Pointer& pointer :
-         options.pointers != nullptr ? *options.pointers : scene.described_pointers({})) {
+         options.pointers != nullptr ? *options.pointers : view.described_pointers({})) {
         add_pointer(pointers, pointer);
     }
     std::ostringstream text;

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "panels/page.h"
 #include "panels/panels.h"
+#include "panels/sheet.h"
 
 namespace fovea {
 namespace {
@@ -28,13 +28,13 @@ struct Piece {
 /// Scores every way to cut a box along one axis.
 class CutFinder {
   public:
-    CutFinder(const Page& page, cv::Rect box, Page::Axis axis)
-        : page_(page), box_(box), axis_(axis), lines_(page.lines(box, axis)), length_(std::ssize(lines_)) {
-        for_each_run([](const Page::Line& line) { return line.ink <= 0.006F; },
+    CutFinder(const Sheet& sheet, cv::Rect box, Sheet::Axis axis)
+        : sheet_(sheet), box_(box), axis_(axis), lines_(sheet.lines(box, axis)), length_(std::ssize(lines_)) {
+        for_each_run([](const Sheet::Line& line) { return line.ink <= 0.006F; },
                      [&](int begin, int end) { try_gutter(begin, end, true); });
-        for_each_run([](const Page::Line& line) { return line.ink <= 0.3F; },
+        for_each_run([](const Sheet::Line& line) { return line.ink <= 0.3F; },
                      [&](int begin, int end) { try_gutter(begin, end, false); });
-        for_each_run([](const Page::Line& line) { return line.dark >= 0.995F; },
+        for_each_run([](const Sheet::Line& line) { return line.dark >= 0.995F; },
                      [&](int begin, int end) { try_dark_gutter(begin, end); });
         for (int i = 1; i + 1 < length_; ++i) try_seam(i);
     }
@@ -50,14 +50,14 @@ class CutFinder {
         }
     }
 
-    int extent(cv::Rect box) const { return axis_ == Page::rows ? box.height : box.width; }
-    int breadth(cv::Rect box) const { return axis_ == Page::rows ? box.width : box.height; }
+    int extent(cv::Rect box) const { return axis_ == Sheet::rows ? box.height : box.width; }
+    int breadth(cv::Rect box) const { return axis_ == Sheet::rows ? box.width : box.height; }
 
     /// The two sides of the lines from `begin` up to `end`, unless one is too small or thin to be a panel.
     std::optional<Cut> sides(int begin, int end) const {
-        const Cut cut{0, page_.trimmed(Page::slice(box_, axis_, 0, begin)),
-                      page_.trimmed(Page::slice(box_, axis_, end, length_))};
-        const cv::Rect all = page_.bounds();
+        const Cut cut{0, sheet_.trimmed(Sheet::slice(box_, axis_, 0, begin)),
+                      sheet_.trimmed(Sheet::slice(box_, axis_, end, length_))};
+        const cv::Rect all = sheet_.bounds();
         for (const cv::Rect& side : {cut.first, cut.second}) {
             if (std::min(side.width, side.height) <
                 std::max<float>(24, 0.085F * std::max(all.width, all.height)))
@@ -75,11 +75,11 @@ class CutFinder {
 
     /// The correlation of the two sides' ink along the cut. Plots that stand side by side share their layout.
     float likeness(const Cut& cut) const {
-        const Page::Axis along = axis_ == Page::rows ? Page::columns : Page::rows;
+        const Sheet::Axis along = axis_ == Sheet::rows ? Sheet::columns : Sheet::rows;
         const auto profile = [&](cv::Rect side) {
-            const cv::Rect band = axis_ == Page::rows ? cv::Rect(box_.x, side.y, box_.width, side.height)
-                                                      : cv::Rect(side.x, box_.y, side.width, box_.height);
-            cv::Mat1f ink(page_.ink_profile(band, along), true);
+            const cv::Rect band = axis_ == Sheet::rows ? cv::Rect(box_.x, side.y, box_.width, side.height)
+                                                       : cv::Rect(side.x, box_.y, side.width, box_.height);
+            cv::Mat1f ink(sheet_.ink_profile(band, along), true);
             ink -= cv::mean(ink);
             return cv::Mat1f(ink / (cv::norm(ink) + 1e-6));
         };
@@ -87,7 +87,7 @@ class CutFinder {
     }
 
     /// The most of a measure in the three lines from `first` on.
-    float peak(float Page::Line::*measure, int first) const {
+    float peak(float Sheet::Line::*measure, int first) const {
         float most = 0;
         for (int i = std::max(0, first); i < std::min(length_, first + 3); ++i)
             most = std::max(most, lines_[i].*measure);
@@ -103,20 +103,20 @@ class CutFinder {
         std::optional<Cut> cut = sides(begin, end);
         if (!cut) return;
         // The straight edge of a photograph, as a share of that side's breadth.
-        const float edge_before = peak(&Page::Line::ink, begin - 3) * breadth(box_) / breadth(cut->first);
-        const float edge_after = peak(&Page::Line::ink, end) * breadth(box_) / breadth(cut->second);
-        const float solid_before = page_.solid_share(cut->first),
-                    solid_after = page_.solid_share(cut->second);
+        const float edge_before = peak(&Sheet::Line::ink, begin - 3) * breadth(box_) / breadth(cut->first);
+        const float edge_after = peak(&Sheet::Line::ink, end) * breadth(box_) / breadth(cut->second);
+        const float solid_before = sheet_.solid_share(cut->first),
+                    solid_after = sheet_.solid_share(cut->second);
         const auto is_photograph = [&](float edge, int line, int inward) {
             const int depth = std::max(8, length_ / 25);
             const int from = inward > 0 ? line : line - depth;
-            return edge > 0.6F && page_.ink_share(Page::slice(box_, axis_, std::max(0, from),
-                                                              std::min(length_, from + depth))) > 0.45F;
+            return edge > 0.6F && sheet_.ink_share(Sheet::slice(box_, axis_, std::max(0, from),
+                                                                std::min(length_, from + depth))) > 0.45F;
         };
         const bool photograph_before = is_photograph(edge_before, begin, -1),
                    photograph_after = is_photograph(edge_after, end, 1);
         const float width =
-            static_cast<float>(end - begin) / std::max(page_.bounds().width, page_.bounds().height);
+            static_cast<float>(end - begin) / std::max(sheet_.bounds().width, sheet_.bounds().height);
         const float least_solid = std::min(solid_before, solid_after);
         const float even = evenness(*cut);
         float score = 0;
@@ -130,7 +130,7 @@ class CutFinder {
         } else if (photograph_before || photograph_after) {
             // Labels and leader lines may cross the gutter, so the cut follows the photograph's edge.
             cut = photograph_before ? sides(begin, begin + 2) : sides(end - 2, end);
-            if (!cut || page_.solid_share(photograph_before ? cut->second : cut->first) < 0.08F) return;
+            if (!cut || sheet_.solid_share(photograph_before ? cut->second : cut->first) < 0.08F) return;
             score = 0.7F + evenness(*cut);
         }
         offer(*cut, score);
@@ -155,22 +155,23 @@ class CutFinder {
         const float evidence = std::max(lines_[at].step, lines_[at].rule);
         if (evidence < 0.4F) return;
         const std::optional<Cut> cut = sides(at, at + 1);
-        if (!cut || std::min(page_.solid_share(cut->first), page_.solid_share(cut->second)) < 0.5F) return;
+        if (!cut || std::min(sheet_.solid_share(cut->first), sheet_.solid_share(cut->second)) < 0.5F) return;
         const float even = evenness(*cut);
         // Pale boxes are charts and tables, whose grid lines part nothing.
-        if (even < 0.22F || page_.mean_tone(box_) > 190) return;
+        if (even < 0.22F || sheet_.mean_tone(box_) > 190) return;
         offer(*cut, evidence * (1 + 0.4F * even));
     }
 
-    const Page& page_;
+    const Sheet& sheet_;
     cv::Rect box_;
-    Page::Axis axis_;
-    std::vector<Page::Line> lines_;
+    Sheet::Axis axis_;
+    std::vector<Sheet::Line> lines_;
     int length_;
 };
 
-Piece piece_of(const Page& page, cv::Rect box) {
-    const Cut across = CutFinder(page, box, Page::rows).best, down = CutFinder(page, box, Page::columns).best;
+Piece piece_of(const Sheet& sheet, cv::Rect box) {
+    const Cut across = CutFinder(sheet, box, Sheet::rows).best,
+              down = CutFinder(sheet, box, Sheet::columns).best;
     return {box, across.score >= down.score ? across : down};
 }
 
@@ -190,26 +191,26 @@ void put_in_reading_order(std::vector<cv::Rect>& panels) {
 // A recursive X-Y cut (Nagy and Seth 1984), best cut first. A cut follows a white gutter, the edge of a
 // photograph, a black gutter, or the seam between pictures that touch.
 std::vector<cv::Rect> split_panels(const cv::Mat& pixels, int expected) {
-    const Page page(pixels);
-    const cv::Rect content = page.trimmed(page.bounds());
-    if (content.empty()) return {page.bounds()};
-    std::vector<Piece> pieces{piece_of(page, content)};
+    const Sheet sheet(pixels);
+    const cv::Rect content = sheet.trimmed(sheet.bounds());
+    if (content.empty()) return {sheet.bounds()};
+    std::vector<Piece> pieces{piece_of(sheet, content)};
     while (std::ssize(pieces) < most_panels) {
         const auto next =
             std::ranges::max_element(pieces, {}, [](const Piece& piece) { return piece.best.score; });
         const Cut cut = next->best;
         const float needed = score_needed(std::ssize(pieces), expected);
         if (cut.score < needed) break;
-        *next = piece_of(page, cut.first);
-        pieces.push_back(piece_of(page, cut.second));
+        *next = piece_of(sheet, cut.first);
+        pieces.push_back(piece_of(sheet, cut.second));
     }
-    if (pieces.size() == 1) return {page.bounds()};
+    if (pieces.size() == 1) return {sheet.bounds()};
 
     std::vector<cv::Rect> panels;
     for (const Piece& piece : pieces) {
-        const cv::Rect core = page.solid_core(piece.box);
-        panels.push_back(core.area() > 0.6F * piece.box.area() && page.ink_share(core) > 0.9F ? core
-                                                                                              : piece.box);
+        const cv::Rect core = sheet.solid_core(piece.box);
+        panels.push_back(core.area() > 0.6F * piece.box.area() && sheet.ink_share(core) > 0.9F ? core
+                                                                                               : piece.box);
     }
     put_in_reading_order(panels);
     return panels;

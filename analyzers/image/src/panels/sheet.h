@@ -6,12 +6,12 @@
 namespace fovea {
 
 /// A figure as marks on white paper. It is kept twice, once transposed, so that every question is about rows.
-class Page {
+class Sheet {
   public:
     /// Rows of the figure, or its columns.
     enum Axis { rows, columns };
 
-    explicit Page(const cv::Mat& bgr);
+    explicit Sheet(const cv::Mat& bgr);
 
     cv::Rect bounds() const { return {{}, tones_[rows].size()}; }
 

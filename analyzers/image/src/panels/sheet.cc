@@ -1,4 +1,4 @@
-#include "panels/page.h"
+#include "panels/sheet.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -17,7 +17,7 @@ uchar excess(uchar a, uchar b) {
 
 }  // namespace
 
-Page::Page(const cv::Mat& bgr) {
+Sheet::Sheet(const cv::Mat& bgr) {
     cv::cvtColor(bgr, tones_[rows], cv::COLOR_BGR2GRAY);
     cv::transpose(tones_[rows], tones_[columns]);
     cv::Mat ink;
@@ -25,24 +25,24 @@ Page::Page(const cv::Mat& bgr) {
     cv::integral(ink, ink_sums_);
 }
 
-cv::Rect Page::slice(cv::Rect box, Axis axis, int begin, int end) {
+cv::Rect Sheet::slice(cv::Rect box, Axis axis, int begin, int end) {
     return axis == rows ? cv::Rect(box.x, box.y + begin, box.width, end - begin)
                         : cv::Rect(box.x + begin, box.y, end - begin, box.height);
 }
 
-float Page::ink_share(cv::Rect box) const {
+float Sheet::ink_share(cv::Rect box) const {
     const cv::Point a = box.tl(), b = box.br();
     return static_cast<float>(ink_sums_(b) - ink_sums_(a.y, b.x) - ink_sums_(b.y, a.x) + ink_sums_(a)) /
            box.area();
 }
 
-std::vector<float> Page::ink_profile(cv::Rect box, Axis axis) const {
+std::vector<float> Sheet::ink_profile(cv::Rect box, Axis axis) const {
     std::vector<float> profile(axis == rows ? box.height : box.width);
     for (int i = 0; i < std::ssize(profile); ++i) profile[i] = ink_share(slice(box, axis, i, i + 1));
     return profile;
 }
 
-std::vector<Page::Line> Page::lines(cv::Rect box, Axis axis) const {
+std::vector<Sheet::Line> Sheet::lines(cv::Rect box, Axis axis) const {
     const cv::Mat1b tones = tones_[axis](axis == rows ? box : cv::Rect(box.y, box.x, box.height, box.width));
     const std::vector<float> ink = ink_profile(box, axis);
     std::vector<Line> result(tones.rows);
@@ -65,7 +65,7 @@ std::vector<Page::Line> Page::lines(cv::Rect box, Axis axis) const {
     return result;
 }
 
-cv::Rect Page::span_over(cv::Rect box, float least_ink) const {
+cv::Rect Sheet::span_over(cv::Rect box, float least_ink) const {
     for (const Axis axis : {rows, columns}) {
         if (box.empty()) return {};
         int begin = 0, end = axis == rows ? box.height : box.width;
@@ -77,7 +77,7 @@ cv::Rect Page::span_over(cv::Rect box, float least_ink) const {
     return box;
 }
 
-cv::Rect Page::trimmed(cv::Rect box) const {
+cv::Rect Sheet::trimmed(cv::Rect box) const {
     // A thin line that runs the length of an edge with paper just inside it is a frame, and goes too.
     for (int pass = 0; pass < 2; ++pass) {
         box = span_over(box, 0.004F);
@@ -100,7 +100,7 @@ cv::Rect Page::trimmed(cv::Rect box) const {
     return box;
 }
 
-float Page::solid_share(cv::Rect box) const {
+float Sheet::solid_share(cv::Rect box) const {
     const int side = std::max(8, std::max(bounds().width, bounds().height) / 40);
     int solid = 0, all = 0;
     for (int y = box.y; y + side <= box.br().y; y += side / 2) {
@@ -110,7 +110,7 @@ float Page::solid_share(cv::Rect box) const {
     return static_cast<float>(solid) / std::max(1, all);
 }
 
-cv::Rect Page::solid_core(cv::Rect box) const {
+cv::Rect Sheet::solid_core(cv::Rect box) const {
     return span_over(box, 0.6F);
 }
 

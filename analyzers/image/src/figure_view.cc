@@ -1,4 +1,4 @@
-#include "scene.h"
+#include "figure_view.h"
 
 #include <algorithm>
 
@@ -40,7 +40,7 @@ Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std
     return descriptor;
 }
 
-Scene::Scene(DecodedImage decoded, const Figure& figure)
+FigureView::FigureView(DecodedImage decoded, const Figure& figure)
     : image(std::move(decoded)),
       overlays(find_pointers(image.pixels, figure)),
       clean(image.pixels),
@@ -54,7 +54,7 @@ Scene::Scene(DecodedImage decoded, const Figure& figure)
     for (const cv::Rect& frame : frames) panels.emplace_back(clean, frame, area);
 }
 
-int Scene::panel_at(Point p) const {
+int FigureView::panel_at(Point p) const {
     const auto distance = [&](const PanelView& panel) {
         const Box box = to_box(panel.picture().frame);
         return std::hypot(p.x - std::clamp(p.x, box.x0, box.x1), p.y - std::clamp(p.y, box.y0, box.y1));
@@ -62,11 +62,11 @@ int Scene::panel_at(Point p) const {
     return static_cast<int>(std::ranges::min_element(panels, {}, distance) - panels.begin());
 }
 
-void Scene::choose_pointer_regions(RegionSelector /*selector*/) {
+void FigureView::choose_pointer_regions(RegionSelector /*selector*/) {
     for (Pointer& pointer : overlays.pointers) pointer.roi.panel = panel_at(pointer.tip);
 }
 
-std::vector<Pointer> Scene::described_pointers(const AnalysisOptions& options) {
+std::vector<Pointer> FigureView::described_pointers(const AnalysisOptions& options) {
     choose_pointer_regions(options.selector);
     std::vector<Pointer> pointers = overlays.pointers;
     for (Pointer& pointer : pointers) {

@@ -34,8 +34,8 @@ class PanelView {
 };
 
 /// What analysis, examples and the SVG layer all start from. Coordinates are those of image.pixels.
-struct Scene {
-    Scene(DecodedImage decoded, const Figure& figure);
+struct FigureView {
+    FigureView(DecodedImage decoded, const Figure& figure);
 
     /// The panel that holds `p`, or else the nearest.
     int panel_at(Point p) const;
