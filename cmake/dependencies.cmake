@@ -19,6 +19,7 @@ fovea_find_modules(icu icu-uc)
 fovea_find_modules(pugixml pugixml)
 fovea_find_modules(xapian xapian-core)
 fovea_find_modules(xxhash libxxhash)
+fovea_find_modules(zlib zlib)
 
 # For libraries without a pkg-config file, and OpenCV, whose file names every module.
 function(fovea_find_library name header)

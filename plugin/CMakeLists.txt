@@ -1,2 +1,2 @@
 fovea_library(plugin)
-target_link_libraries(fovea_plugin PUBLIC fovea_text PkgConfig::fovea_xapian)
+target_link_libraries(fovea_plugin PUBLIC fovea_text PkgConfig::fovea_xapian PRIVATE PkgConfig::fovea_zlib)

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <sstream>
+#include <unordered_set>
 
 #include "fovea/index_format.h"
 #include "fovea/index_upkeep.h"
@@ -31,8 +32,7 @@ void check_figure(const Xapian::Database& shard, Xapian::docid number) {
             "pointers");
     require((RegionList(unseal(document.get_value(schema.pictures_slot))).size() > 0) == has_image,
             "descriptors");
-    require(unseal(shard.get_metadata(format::thumbnail_key(figure.id))).empty() != has_image,
-            "thumbnail bytes");
+    require(analysis.thumbnail.empty() != has_image, "thumbnail bytes");
 }
 
 template <class Check>
@@ -60,12 +60,15 @@ void check_shard(const Xapian::Database& shard, const std::string& name, std::ve
         note_faults(faults, fmt::format("{}, document {}", name, *document),
                     [&] { check_figure(shard, *document); });
     }
-    for (const std::string& prefix : {format::analysis_key(""), format::thumbnail_key("")}) {
-        for (auto key = shard.metadata_keys_begin(prefix); key != shard.metadata_keys_end(prefix); ++key) {
-            if (format::find_document(shard, (*key).substr(prefix.size())) == 0) {
-                faults.push_back(fmt::format("{}: {} belongs to no figure", name, *key));
-            }
-        }
+    std::unordered_set<std::uint64_t> owned;
+    for (auto key = shard.valuestream_begin(format::bulk_slot);
+         key != shard.valuestream_end(format::bulk_slot); ++key) {
+        owned.insert(hash_bytes(*key));
+    }
+    for (auto key = shard.metadata_keys_begin(format::bulk_prefix);
+         key != shard.metadata_keys_end(format::bulk_prefix); ++key) {
+        if (!owned.contains(hash_bytes((*key).substr(0, (*key).size() - 1))))
+            faults.push_back(fmt::format("{}: {} belongs to no figure", name, *key));
     }
 }
 

@@ -62,7 +62,7 @@ class IndexRun {
             const auto prepared = std::make_shared<PreparedFigure>(
                 writer_.prepare(source.figure, analyze_figure(source.figure, image, settings_), provenance));
             return [this, prepared] {
-                writer_.put(*prepared);
+                writer_.put(std::move(*prepared));
                 writer_.commit_if_due();
                 ++report_.indexed;
                 report_progress(options_, report_);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "fovea/analysis_bytes.h"
 #include "fovea/analyze.h"
 #include "fovea/document.h"
 #include "fovea/index_format.h"
@@ -23,6 +22,13 @@ constexpr const char* whole_article_term = "XW";
 constexpr size_t least_commit_bytes = size_t{12} << 20, most_commit_bytes = size_t{192} << 20;
 // What Xapian holds in memory for a pending posting and its positions.
 constexpr size_t bytes_per_term = 120;
+
+constexpr size_t bulk_batch = 1024;
+constexpr const char* serial_key = "fovea/serial";
+
+std::uint64_t stored_number(const Xapian::Database& database, const char* key) {
+    return std::strtoull(database.get_metadata(key).c_str(), nullptr, 10);
+}
 
 template <class Visit>
 void for_each_spelling(const Xapian::Document& document, Visit visit) {
@@ -59,6 +65,7 @@ IndexWriter::IndexWriter(const std::filesystem::path& folder, IfMissing if_missi
         });
     }
     database_ = open_for_writing(folder);
+    next_serial_ = stored_number(database_, serial_key);
     vocabularies_ = format::load_vocabularies(database_);
     vocabularies_.lexicon.load_all();
     vocabularies_.supplied.load_all();
@@ -71,7 +78,7 @@ PreparedFigure IndexWriter::prepare(const Figure& figure, const Analysis& analys
     if (figure.id.empty() || figure.id.size() > format::longest_id) {
         throw Error(fmt::format("an id has 1 to {} bytes, not {}", format::longest_id, figure.id.size()));
     }
-    PreparedFigure prepared{figure.id, {}, seal(serialise_analysis(analysis)), seal(analysis.thumbnail)};
+    PreparedFigure prepared{figure.id, {}, format::make_bulk(analysis)};
     Xapian::Document& document = prepared.document;
     add_figure(document, figure, analysis, vocabularies_);
     document.set_data(figure_to_json(figure));
@@ -81,36 +88,48 @@ PreparedFigure IndexWriter::prepare(const Figure& figure, const Analysis& analys
     return prepared;
 }
 
-void IndexWriter::put(const PreparedFigure& figure) {
+void IndexWriter::put(PreparedFigure figure) {
+    Xapian::Document& document = figure.document;
+    const std::string key = fmt::format("{}{:010}/{}/", format::bulk_prefix, next_serial_++, figure.id);
+    document.add_value(format::bulk_slot, key);
     if (const Xapian::docid old = format::find_document(database_, figure.id)) {
-        forget_words(old);
-        database_.replace_document(old, figure.document);
+        forget(old);
+        database_.replace_document(old, document);
     } else {
-        database_.add_document(figure.document);
+        database_.add_document(document);
     }
-    for_each_spelling(figure.document, [&](const std::string& word) { database_.add_spelling(word); });
-    database_.set_metadata(format::analysis_key(figure.id), figure.analysis);
-    database_.set_metadata(format::thumbnail_key(figure.id), figure.thumbnail);
-    pending_bytes_ += figure.document.termlist_count() * bytes_per_term;
-    for (auto value = figure.document.values_begin(); value != figure.document.values_end(); ++value) {
+    for_each_spelling(document, [&](const std::string& word) { database_.add_spelling(word); });
+    for (size_t part = 0; part < figure.bulk.size(); ++part) {
+        if (!figure.bulk[part].empty())
+            pending_bulk_[key + format::bulk_letters[part]] = std::move(figure.bulk[part]);
+    }
+    if (pending_bulk_.size() >= bulk_batch) write_bulk();
+    pending_bytes_ += document.termlist_count() * bytes_per_term;
+    for (auto value = document.values_begin(); value != document.values_end(); ++value)
         pending_bytes_ += (*value).size();
-    }
 }
 
 bool IndexWriter::remove(const std::string& id) {
     const Xapian::docid document = format::find_document(database_, id);
     if (document == 0) return false;
     pending_bytes_ += database_.get_unique_terms(document) * bytes_per_term + 1;
-    forget_words(document);
+    forget(document);
     database_.delete_document(document);
-    database_.set_metadata(format::analysis_key(id), "");
-    database_.set_metadata(format::thumbnail_key(id), "");
     return true;
 }
 
-void IndexWriter::forget_words(Xapian::docid document) {
-    for_each_spelling(database_.get_document(document),
-                      [&](const std::string& word) { database_.remove_spelling(word); });
+void IndexWriter::forget(Xapian::docid document) {
+    const Xapian::Document old = database_.get_document(document);
+    for_each_spelling(old, [&](const std::string& word) { database_.remove_spelling(word); });
+    const std::string key = old.get_value(format::bulk_slot);
+    for (const char letter : format::bulk_letters) pending_bulk_[key + letter].clear();
+}
+
+// Xapian fills a block only when keys come in rising order with nothing between; otherwise it leaves half
+// empty.
+void IndexWriter::write_bulk() {
+    for (const auto& [key, bytes] : pending_bulk_) database_.set_metadata(key, bytes);
+    pending_bulk_.clear();
 }
 
 bool IndexWriter::has_stamp(const std::string& stamp) const {
@@ -130,12 +149,11 @@ std::vector<std::string> IndexWriter::figures_of(const std::string& article, boo
 }
 
 void IndexWriter::for_each_figure(const std::function<void(StoredFigure&&, Provenance&&)>& visit) {
+    write_bulk();
     std::vector<Xapian::docid> documents;
     std::copy(database_.postlist_begin(""), database_.postlist_end(""), std::back_inserter(documents));
     for (size_t i = 0; i < documents.size(); ++i) {
-        StoredFigure stored = format::load_figure(database_, documents[i]);
-        stored.analysis.thumbnail = unseal(database_.get_metadata(format::thumbnail_key(stored.figure.id)));
-        visit(std::move(stored), provenance_of(database_, documents[i]));
+        visit(format::load_figure(database_, documents[i]), provenance_of(database_, documents[i]));
         // Opening a value stream moves pending values from memory to disk, without a commit.
         if (i % 4096 == 4095) database_.valuestream_begin(Schema().id_slot);
     }
@@ -160,9 +178,10 @@ void IndexWriter::commit_if_due() {
 
 void IndexWriter::commit() {
     if (pending_bytes_ == 0) return;
-    const std::string commits = database_.get_metadata(format::commit_key);
+    write_bulk();
+    database_.set_metadata(serial_key, std::to_string(next_serial_));
     database_.set_metadata(format::commit_key,
-                           std::to_string(std::strtoull(commits.c_str(), nullptr, 10) + 1));
+                           std::to_string(stored_number(database_, format::commit_key) + 1));
     database_.commit_transaction();
     database_.begin_transaction();
     committed_bytes_ += std::exchange(pending_bytes_, 0);

@@ -125,7 +125,7 @@ AnalysisOptions refresh(IndexWriter& writer, const IndexOptions& options, IndexR
             const auto prepared =
                 std::make_shared<PreparedFigure>(writer.prepare(stored.figure, stored.analysis, provenance));
             return [&, prepared, had_source] {
-                writer.put(*prepared);
+                writer.put(std::move(*prepared));
                 ++report.refreshed;
                 report.from_thumbnail += had_source ? 0 : 1;
                 report_progress(options, report);

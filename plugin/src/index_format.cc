@@ -1,8 +1,10 @@
 #include "fovea/index_format.h"
 
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include "fovea/analysis_bytes.h"
+#include "fovea/region_list.h"
 
 namespace fovea::index_format {
 namespace {
@@ -23,6 +25,38 @@ void store_vocabulary(Xapian::WritableDatabase& database, std::string_view name,
         database.set_metadata(page_key(name, page),
                               page < vocabulary.page_count() ? seal(vocabulary.page(page)) : "");
     }
+}
+
+std::string deflated(std::string_view bytes) {
+    ByteWriter out;
+    out.varint(bytes.size());
+    const size_t start = out.bytes.size();
+    uLongf size = compressBound(bytes.size());
+    out.bytes.resize(start + size);
+    if (compress2(reinterpret_cast<Bytef*>(&out.bytes[start]), &size,
+                  reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_SPEED) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    return out.bytes.substr(0, start + size);
+}
+
+std::string inflated(std::string_view packed) {
+    constexpr uLongf best_ratio = 1032;
+    ByteReader in(packed);
+    uLongf size = std::min<uLongf>(in.varint(), packed.size() * best_ratio);
+    std::string bytes(size, '\0');
+    const std::string_view stream = in.rest();
+    if (uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
+                   reinterpret_cast<const Bytef*>(stream.data()), stream.size()) != Z_OK) {
+        throw CorruptError("stored segments do not inflate");
+    }
+    return bytes;
+}
+
+enum BulkPart { analysis_part, segments_part, thumbnail_part };
+
+std::string read_bulk(const Xapian::Database& shard, const std::string& key, BulkPart part) {
+    return unseal(shard.get_metadata(key + bulk_letters[part]));
 }
 
 }  // namespace
@@ -50,10 +84,26 @@ Xapian::docid find_document(const Xapian::Database& shard, const std::string& id
     return found == shard.postlist_end(id_term(id)) ? 0 : *found;
 }
 
-StoredFigure load_figure(const Xapian::Database& shard, Xapian::docid document) {
-    Figure figure = figure_from_json(shard.get_document(document).get_data());
-    Analysis analysis = unserialise_analysis(unseal(shard.get_metadata(analysis_key(figure.id))));
-    return {std::move(figure), std::move(analysis)};
+Bulk make_bulk(const Analysis& analysis) {
+    return {seal(serialise_analysis(analysis)),
+            analysis.panels.empty() ? "" : seal(deflated(serialise_regions(analysis.regions))),
+            seal(analysis.thumbnail)};
+}
+
+StoredFigure load_figure(const Xapian::Database& shard, Xapian::docid document, Load load) {
+    const Xapian::Document stored = shard.get_document(document, Xapian::DOC_ASSUME_VALID);
+    const std::string key = stored.get_value(bulk_slot);
+    Analysis analysis = unserialise_analysis(read_bulk(shard, key, analysis_part));
+    if (load == Load::everything && !analysis.panels.empty()) {
+        const std::string segments = inflated(read_bulk(shard, key, segments_part));
+        analysis.regions = RegionList(segments).regions();
+        analysis.thumbnail = read_bulk(shard, key, thumbnail_part);
+    }
+    return {figure_from_json(stored.get_data()), std::move(analysis)};
+}
+
+std::string load_thumbnail(const Xapian::Database& shard, Xapian::docid document) {
+    return read_bulk(shard, shard.get_document(document).get_value(bulk_slot), thumbnail_part);
 }
 
 }  // namespace fovea::index_format

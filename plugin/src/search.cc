@@ -71,7 +71,9 @@ class Search {
                 result_.hits.emplace_back(Hit{std::move(id), document.score, document.parts, document.region,
                                               document.panel, std::move(same_article)});
             if (request_.details)
-                add_details(hit, index_.load(document.docid), text_, index_.vocabularies, schema_);
+                add_details(hit,
+                            index_.load(document.docid, index_format::Load::without_segments_and_thumbnail),
+                            text_, index_.vocabularies, schema_);
         }
         result_.understood = std::move(text_.understood);
         result_.suggestion = std::move(text_.suggestion);

@@ -94,11 +94,7 @@ SearchResult Searcher::search(const SearchRequest& request) const {
 }
 
 std::optional<StoredFigure> Searcher::find(const std::string& id) const {
-    return pool_->with_snapshot([&](const Snapshot& index) {
-        std::optional<StoredFigure> found = index.find(id);
-        if (found) found->analysis.thumbnail = index.thumbnail(id);
-        return found;
-    });
+    return pool_->with_snapshot([&](const Snapshot& index) { return index.find(id); });
 }
 
 std::string Searcher::thumbnail(const std::string& id) const {

@@ -21,23 +21,26 @@ void Snapshot::read_header() {
     }
 }
 
-StoredFigure Snapshot::load(Xapian::docid document) const {
+std::pair<const Xapian::Database&, Xapian::docid> Snapshot::locate(Xapian::docid document) const {
     const size_t count = shards.each.size();
-    return index_format::load_figure(shards.each[(document - 1) % count], (document - 1) / count + 1);
+    return {shards.each[(document - 1) % count], (document - 1) / count + 1};
+}
+
+StoredFigure Snapshot::load(Xapian::docid document, index_format::Load load) const {
+    const auto [shard, local] = locate(document);
+    return index_format::load_figure(shard, local, load);
 }
 
 std::optional<StoredFigure> Snapshot::find(const std::string& id) const {
     const Xapian::docid document = index_format::find_document(shards.combined, id);
-    return document == 0 ? std::nullopt : std::optional(load(document));
+    return document == 0 ? std::nullopt : std::optional(load(document, index_format::Load::everything));
 }
 
 std::string Snapshot::thumbnail(const std::string& id) const {
-    if (id.size() > index_format::longest_id) return {};
-    for (const Xapian::Database& shard : shards.each) {
-        std::string found = unseal(shard.get_metadata(index_format::thumbnail_key(id)));
-        if (!found.empty()) return found;
-    }
-    return {};
+    const Xapian::docid document = index_format::find_document(shards.combined, id);
+    if (document == 0) return {};
+    const auto [shard, local] = locate(document);
+    return index_format::load_thumbnail(shard, local);
 }
 
 }  // namespace fovea

@@ -15,7 +15,7 @@ struct Snapshot {
     void refresh();
 
     /// `document` is numbered as the combined shards number it.
-    StoredFigure load(Xapian::docid document) const;
+    StoredFigure load(Xapian::docid document, index_format::Load load) const;
     std::optional<StoredFigure> find(const std::string& id) const;
     std::string thumbnail(const std::string& id) const;
 
@@ -27,6 +27,7 @@ struct Snapshot {
     std::shared_ptr<ValueCache> cache;
 
   private:
+    std::pair<const Xapian::Database&, Xapian::docid> locate(Xapian::docid document) const;
     void read_header();
 };
 

@@ -76,7 +76,7 @@ std::string serialise_analysis(const Analysis& analysis) {
         write_region(out, {panel.box, panel.descriptor});
     }
     write_region(out, {{}, analysis.whole});
-    out.text(serialise_regions(analysis.regions));
+
     out.varint(analysis.pointers.size());
     for (const Pointer& pointer : analysis.pointers) write_pointer(out, pointer);
     out.varint(analysis.letters.size());
@@ -105,7 +105,7 @@ Analysis unserialise_analysis(std::string_view bytes) {
     }
     if (!analysis.panels.empty()) {
         analysis.whole = read_region(in).descriptor;
-        analysis.regions = RegionList(in.text()).regions();
+
         analysis.pointers.resize(in.count(descriptor_bins));
         for (Pointer& pointer : analysis.pointers) pointer = read_pointer(in);
         analysis.letters.resize(in.count(box_bytes));

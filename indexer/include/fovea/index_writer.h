@@ -4,9 +4,9 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 
-#include "fovea/searcher.h"
-#include "fovea/vocabulary.h"
+#include "fovea/index_format.h"
 
 namespace fovea {
 
@@ -20,7 +20,7 @@ struct Provenance {
 struct PreparedFigure {
     std::string id;
     Xapian::Document document;
-    std::string analysis, thumbnail;
+    index_format::Bulk bulk;
 };
 
 /// The one writer of an index. Changes are seen by searches, and survive a crash, only as whole commits;
@@ -36,7 +36,7 @@ class IndexWriter {
     PreparedFigure prepare(const Figure& figure, const Analysis& analysis,
                            const Provenance& provenance = {}) const;
     /// Adds a figure, or replaces the one with its id.
-    void put(const PreparedFigure& figure);
+    void put(PreparedFigure figure);
     /// Returns whether it was there.
     bool remove(const std::string& id);
 
@@ -62,10 +62,13 @@ class IndexWriter {
     const Xapian::Database& database() const { return database_; }
 
   private:
-    void forget_words(Xapian::docid document);
+    void forget(Xapian::docid document);
+    void write_bulk();
 
     Xapian::WritableDatabase database_;
     Vocabularies vocabularies_;
+    std::map<std::string, std::string> pending_bulk_;
+    std::uint64_t next_serial_ = 0;
     size_t pending_bytes_ = 0, committed_bytes_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <xapian.h>
 
-#include <optional>
+#include <array>
 
 #include "fovea/searcher.h"
 #include "fovea/vocabulary.h"
@@ -24,12 +24,16 @@ constexpr size_t longest_id = 200;
 inline std::string id_term(const std::string& id) {
     return 'Q' + id;
 }
-inline std::string analysis_key(const std::string& id) {
-    return "fovea/analysis/" + id;
-}
-inline std::string thumbnail_key(const std::string& id) {
-    return "fovea/thumbnail/" + id;
-}
+
+/// Holds the start of the metadata keys of a figure's bulk: bulk_prefix, a serial number, and its id.
+constexpr Xapian::valueno bulk_slot = 6;
+constexpr const char* bulk_prefix = "fovea/figure/";
+
+/// The bulk of one figure. Each part's key ends in its letter.
+constexpr std::array<char, 3> bulk_letters{'a', 's', 't'};
+using Bulk = std::array<std::string, bulk_letters.size()>;
+
+Bulk make_bulk(const Analysis& analysis);
 
 /// Throws Error, which calls the database `name`, unless it is an index that this release reads.
 void check_version(const Xapian::Database& database, const std::string& name);
@@ -43,7 +47,12 @@ void store_vocabularies(Xapian::WritableDatabase& database, const Vocabularies& 
 /// 0 if the shard has no such figure.
 Xapian::docid find_document(const Xapian::Database& shard, const std::string& id);
 
-/// Without its thumbnail. Throws CorruptError.
-StoredFigure load_figure(const Xapian::Database& shard, Xapian::docid document);
+enum class Load { without_segments_and_thumbnail, everything };
+
+/// Throws CorruptError.
+StoredFigure load_figure(const Xapian::Database& shard, Xapian::docid document, Load load = Load::everything);
+
+/// Empty for a figure without an image.
+std::string load_thumbnail(const Xapian::Database& shard, Xapian::docid document);
 
 }  // namespace fovea::index_format

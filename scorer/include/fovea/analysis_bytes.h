@@ -7,7 +7,7 @@
 
 namespace fovea {
 
-/// The stored form of an analysis, less its thumbnail.
+/// The stored form of an analysis, less its segments and thumbnail, which are large and seldom read.
 std::string serialise_analysis(const Analysis& analysis);
 
 /// Throws CorruptError.

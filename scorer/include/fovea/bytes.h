@@ -71,6 +71,7 @@ class ByteReader {
     float real() { return std::bit_cast<float>(fixed<std::uint32_t>()); }
     std::string_view text() { return raw(varint()); }
 
+    std::string_view rest() const { return rest_; }
     bool at_end() const { return rest_.empty(); }
     void expect_end() const {
         if (!at_end()) throw CorruptError("stored data runs on past its end");
