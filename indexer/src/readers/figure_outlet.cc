@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "readers/plain_text.h"
 
@@ -94,6 +95,13 @@ void FigureOutlet::add_record(Figure figure, const Document& document, size_t li
         figure.date = date.iso;
         if (!date.problem.empty()) refuse(origin, date.problem);
     }
+    // Spreadsheets treat a PMID as a quantity.
+    if (figure.pmid.ends_with(".0")) figure.pmid.resize(figure.pmid.size() - 2);
+    if (const std::string digits = name_key(figure.pmid); is_number(digits) || figure.pmid.empty())
+        figure.pmid = digits;
+    else
+        refuse(origin, fmt::format("the PMID \"{}\" is not plain digits, and is left out",
+                                   std::exchange(figure.pmid, {})));
     add({std::move(figure), origin}, document.tree);
 }
 

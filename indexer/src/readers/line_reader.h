@@ -37,6 +37,9 @@ class LineReader {
 /// Calls `read` on the lines of a file. An Error from it gains the file's name and the line reached.
 void read_lines(const std::filesystem::path& file, const std::function<void(LineReader&)>& read);
 
+constexpr const char* json_array_advice =
+    "it is one JSON array; write one object to a line, as `jq -c .[]` does";
+
 /// Throws Error, saying how to save the file, unless `text` is UTF-8.
 void require_utf8(std::string_view text);
 

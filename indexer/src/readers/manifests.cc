@@ -48,6 +48,8 @@ Figure figure_of_row(const TableReader& table, const Document& document) {
         if (const fs::path found = document.tree.find_image(folder, name); !found.empty())
             figure.image = found;
     }
+    if (figure.image.empty() && (figure.caption + figure.title + figure.abstract).empty())
+        throw Error("the row has no image, caption, title or abstract");
     return figure;
 }
 
@@ -63,7 +65,10 @@ void add_or_refuse(const std::function<Figure()>& read, const Document& document
 }  // namespace
 
 void read_json_lines(const Document& document, FigureOutlet& outlet) {
-    for (LineReader lines(document.tree.open(document.path)); lines.next();) {
+    LineReader lines(document.tree.open(document.path));
+    if (lines.peek_content().empty()) throw Error("it holds no records");
+    if (lines.peek_content().starts_with('[')) throw Error(json_array_advice);
+    while (lines.next()) {
         if (trimmed(lines.line()).empty()) continue;
         add_or_refuse(
             [&] {
@@ -82,8 +87,10 @@ bool read_manifest(const Document& document, FigureOutlet& outlet) {
         return table.has("id") + table.has("image") + has_text >= 2;
     };
     if (!table.find_header(manifest_columns, is_header)) return false;
-    while (table.next())
+    if (!table.next()) throw Error("it has a header but no rows");
+    do {
         add_or_refuse([&] { return figure_of_row(table, document); }, document, table.line_number(), outlet);
+    } while (table.next());
     return true;
 }
 

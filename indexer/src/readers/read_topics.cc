@@ -66,7 +66,12 @@ char find_first_topic(LineReader& lines) {
             if (id.empty() || id.find(' ') != std::string::npos || id == "sep=" ||
                 split_list(line, std::string(1, separator)).size() < 2)
                 continue;
-            while (skipped-- > 0) lines.next();
+            const auto is_title = [&](std::string_view above) {
+                const size_t first = above.find(separator);
+                return first == std::string::npos || name_key(above.substr(first)).empty() ||
+                       above.starts_with("sep=");
+            };
+            while (skipped-- > 0 && is_title(*lines.peek())) lines.next();
             return separator;
         }
     }
@@ -82,7 +87,6 @@ void read_topic_table(LineReader& lines, TopicList& list) {
                            [&] { return table.has("id") && (table.has("text") || table.has("image")); }))
         table.assume_layout(find_first_topic(lines), {"id", "text"});
     while (table.next()) {
-        if (table.cells()[0].starts_with('#')) continue;
         table.check_row();
         Topic topic{std::string(table["id"]), std::string(table["text"]), {}};
         for (const auto image : split_list(table["image"], "|")) topic.examples.push_back({image, {}});
@@ -118,6 +122,8 @@ std::vector<fovea::Topic> fovea::read_topics(const std::filesystem::path& file) 
         const std::string start = lower_case(lines.peek_content().substr(0, 5));
         if (start.starts_with('{'))
             read_json_topics(lines, list);
+        else if (start == "[" || start.starts_with("[{"))
+            throw Error(json_array_advice);
         else if (start == "<top>")
             read_trec_topics(lines, list);
         else if (start.starts_with('<'))

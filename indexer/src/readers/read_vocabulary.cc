@@ -19,6 +19,27 @@ fs::path find_umls_table(const fs::path& folder, std::string_view table) {
     return {};
 }
 
+class NameCounter final : public ConceptSink {
+  public:
+    explicit NameCounter(ConceptSink& sink) : sink_(sink) {}
+
+    void add_name(std::string_view id, std::string_view name, bool preferred) override {
+        ++names;
+        sink_.add_name(id, name, preferred);
+    }
+    void add_broader(std::string_view id, std::string_view broader) override {
+        sink_.add_broader(id, broader);
+    }
+    void add_category(std::string_view id, std::string_view category) override {
+        sink_.add_category(id, category);
+    }
+
+    size_t names = 0;
+
+  private:
+    ConceptSink& sink_;
+};
+
 }  // namespace
 
 std::vector<fs::path> vocabulary_files(const fs::path& path) {
@@ -38,7 +59,8 @@ std::vector<fs::path> vocabulary_files(const fs::path& path) {
     return files;
 }
 
-void read_vocabulary(const fs::path& path, ConceptSink& sink) {
+void read_vocabulary(const fs::path& path, ConceptSink& target) {
+    NameCounter sink(target);
     for (const fs::path& file : vocabulary_files(path)) {
         if (content_extension(file) == ".rrf") {
             read_umls_table(file, sink);
@@ -57,6 +79,7 @@ void read_vocabulary(const fs::path& path, ConceptSink& sink) {
         });
         if (is_xml) read_mesh_xml(file, sink);
     }
+    if (sink.names == 0) throw Error(path.string() + ": it names no concepts");
 }
 
 }  // namespace fovea

@@ -69,8 +69,9 @@ bool TableReader::next() {
     while (lines_.peek() != nullptr) {
         line_number_ = lines_.number() + 1;
         for (size_t spanned = split_row(0); spanned > 0; --spanned) lines_.next();
+        const bool is_remark = cells_[0].starts_with("```") || cells_[0].starts_with("# ");
         // Files joined end to end repeat their header.
-        if (cells_ != header_ && !std::ranges::all_of(cells_, &std::string::empty)) return true;
+        if (!is_remark && cells_ != header_ && !std::ranges::all_of(cells_, &std::string::empty)) return true;
     }
     return false;
 }

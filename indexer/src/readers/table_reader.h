@@ -27,13 +27,12 @@ class TableReader {
     void assume_layout(char separator, std::vector<std::string_view> names);
 
     bool has(std::string_view column) const;
-    /// Moves to the next row that holds something. False at the end.
+    /// Moves to the next row that is neither empty nor a "# comment". False at the end.
     bool next();
     /// Throws Error if the row cannot be trusted to be in its columns.
     void check_row() const;
     /// Trimmed. Empty if the table or the row lacks the column.
     std::string_view operator[](std::string_view column) const;
-    const std::vector<std::string>& cells() const { return cells_; }
     size_t line_number() const { return line_number_; }
 
   private:

@@ -42,7 +42,6 @@ void read_vocabulary_table(LineReader& lines, ConceptSink& sink) {
     }
     MeshTree tree(sink);
     while (table.next()) {
-        if (table.cells()[0].starts_with('#')) continue;
         table.check_row();
         const std::string_view id = table["id"];
         if (id.empty()) throw Error("the row has no id");
