@@ -23,7 +23,7 @@ function(fovea_tests name sources)
 endfunction()
 
 fovea_find_library(opencv_imgcodecs opencv2/imgcodecs.hpp)
-fovea_tests(scorer scorer/src fovea_scorer PkgConfig::fovea_highway)
+fovea_tests(scorer scorer/src fovea_text PkgConfig::fovea_highway)
 fovea_tests(text analyzers/text/src fovea_text)
 fovea_tests(image analyzers/image/src
   fovea_image fovea_system::opencv_imgcodecs PkgConfig::fovea_eigen PkgConfig::fovea_highway)

@@ -22,6 +22,10 @@ class Searcher::Pool {
         for (int attempt = 1;; ++attempt) {
             std::unique_ptr<Snapshot> snapshot = attempt == 1 ? take() : nullptr;
             const bool was_idle = snapshot != nullptr;
+            // A block read while a writer reuses it looks damaged.
+            const auto may_be_torn = [&] {
+                return attempt < most_attempts && snapshot && !snapshot->shards.is_current();
+            };
             try {
                 if (was_idle) {
                     snapshot->refresh();
@@ -42,9 +46,10 @@ class Searcher::Pool {
                 // A server drops connections that lie idle.
                 if (!was_idle) throw Error("a shard does not answer: " + error.get_description());
             } catch (const Xapian::Error& error) {
-                throw Error("cannot search " + index_.string() + ": " + error.get_description());
+                if (!may_be_torn())
+                    throw Error("cannot search " + index_.string() + ": " + error.get_description());
             } catch (const CorruptError& error) {
-                throw CorruptError(index_.string() + " is damaged: " + error.what());
+                if (!may_be_torn()) throw CorruptError(index_.string() + " is damaged: " + error.what());
             }
         }
     }

@@ -42,6 +42,8 @@ void Shards::add(const fs::path& path, int depth) {
             each.emplace_back(path.string());
         } catch (const Xapian::DatabaseNotFoundError&) {
             throw refuse("it holds no Xapian database");
+        } catch (const Xapian::DatabaseModifiedError&) {
+            throw;
         } catch (const Xapian::DatabaseError& error) {
             throw Error(fmt::format("cannot open {}: {}", path.string(), error.get_description()));
         }

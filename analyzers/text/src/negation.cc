@@ -78,6 +78,8 @@ class Scopes {
 
     size_t trailing_trigger(size_t i) const {
         if (i == 0 || !linking.contains(tokens_[i].word) || joined(i).empty()) return 0;
+        // "Cannot be excluded" leaves it open, and so does "should be ruled out".
+        if (tokens_[i].word == "be" || tokens_[i - 1].word == "not") return 0;
         size_t at = i + 1;
         if (joined(at) == "been") ++at;
         if (joined(at) == "excluded") return at + 1 - i;

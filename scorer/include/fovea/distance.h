@@ -22,7 +22,7 @@ using Bins = std::span<const std::uint8_t, descriptor_bins>;
 /// Equation 1: the mean squared difference of the eleven scalar features, with orientation wrapped.
 float shape_distance(const Shape& a, const Shape& b);
 
-/// Equation 2, summed over the five histograms with `weights`. Each histogram gives 0 to 1, within 0.005
+/// Equation 2, summed over the five histograms with `weights`. Each histogram gives 0 to 1, within 0.01
 /// of the value before its bins were quantised.
 float chi_square(Bins a, Bins b, const DistanceWeights& weights);
 

@@ -1,0 +1,160 @@
+#include <boost/test/unit_test.hpp>
+#include <numeric>
+
+#include "fovea/cascade.h"
+#include "fovea/document.h"
+#include "fovea/error.h"
+#include "fovea/region_decider.h"
+#include "fovea/region_source.h"
+#include "support/files.h"
+#include "support/random_figures.h"
+
+using namespace fovea;
+using Xapian::Query;
+
+namespace {
+
+// Dealt to three shards in turn, so that document n of the combination is figure n - 1.
+struct Sharded {
+    Sharded() {
+        std::vector<Xapian::WritableDatabase> shards;
+        for (const char* name : {"a", "b", "c"}) shards.emplace_back((folder / name).string());
+        for (unsigned i = 0; i < 150; ++i) {
+            analyses.push_back(i % 10 == 9 ? Analysis() : random.analysis(random.below(3)));
+            Xapian::Document document;
+            add_figure(document, random.figure(i), analyses.back(), {});
+            shards[i % 3].add_document(document);
+        }
+        for (auto& shard : shards) {
+            shard.commit();
+            database.add_database(shard);
+        }
+    }
+
+    Xapian::MSet search(const Query& query, unsigned count,
+                        const Xapian::MatchDecider* decider = nullptr) const {
+        Xapian::Enquire enquire(database);
+        enquire.set_query(query);
+        return enquire.get_mset(0, count, 0, nullptr, decider);
+    }
+
+    // Exhaustive, and from the descriptors as they were before being stored.
+    std::optional<float> distance(Xapian::docid document) const {
+        std::optional<float> least;
+        for (const Pointer& pointer : analyses[document - 1].pointers) {
+            for (const Descriptor& wanted : regions)
+                least = std::min(least.value_or(9), region_distance(wanted, pointer.roi.descriptor));
+        }
+        return least;
+    }
+
+    test::ScratchFolder folder;
+    test::RandomFigures random{7};
+    std::vector<Descriptor> regions{random.descriptor(), random.descriptor()};
+    std::vector<Analysis> analyses;
+    Xapian::Database database;
+    Query text{Query::OP_OR, Query("liver"), Query("cyst")};
+};
+
+double cosine(const Descriptor& a, const Descriptor& b) {
+    return std::inner_product(a.signature.begin(), a.signature.end(), b.signature.begin(), 0) / 40'000.0;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(region_matching, Sharded)
+
+BOOST_AUTO_TEST_CASE(the_source_finds_the_exhaustive_top_ten_despite_pruning) {
+    const Xapian::MSet all = search(text, 1000);
+    std::vector<double> expected;
+    for (auto hit = all.begin(); hit != all.end(); ++hit) {
+        const auto apart = distance(*hit);
+        expected.push_back(hit.get_weight() + (apart ? 5 / (1 + *apart) : 0));
+    }
+    std::ranges::sort(expected, std::greater());
+    RegionPostingSource source(regions, 5);
+    const Xapian::MSet top = search({Query::OP_AND_MAYBE, text, Query(&source)}, 10);
+    BOOST_REQUIRE(top.size() == 10);
+    for (unsigned i = 0; i < 10; ++i) BOOST_CHECK_CLOSE(top[i].get_weight(), expected[i], 0.01);
+}
+
+BOOST_AUTO_TEST_CASE(the_source_alone_matches_the_figures_with_pointers_and_survives_serialising) {
+    RegionPostingSource source(regions, 2, {1, 0, 2, 3});
+    Xapian::Registry registry;
+    registry.register_posting_source(RegionPostingSource({Descriptor()}));
+    const Xapian::MSet direct = search(Query(&source), 1000);
+    const Xapian::MSet copied = search(Query::unserialise(Query(&source).serialise(), registry), 1000);
+    BOOST_TEST(direct.size() ==
+               std::ranges::count_if(analyses, [](const Analysis& a) { return !a.pointers.empty(); }));
+    BOOST_REQUIRE(copied.size() == direct.size());
+    for (unsigned i = 0; i < direct.size(); ++i) BOOST_TEST(copied[i].get_weight() == direct[i].get_weight());
+    BOOST_CHECK_THROW(source.unserialise(source.serialise().substr(0, 600)), CorruptError);
+    BOOST_CHECK_THROW(RegionPostingSource({}), RequestError);
+}
+
+BOOST_AUTO_TEST_CASE(the_decider_keeps_pointers_within_a_distance) {
+    std::vector<float> distances;
+    for (Xapian::docid document = 1; document <= analyses.size(); ++document) {
+        if (const auto apart = distance(document)) distances.push_back(*apart);
+    }
+    std::ranges::sort(distances);
+    const RegionMatchDecider any_pointer;
+    const RegionMatchDecider near(regions, (distances[19] + distances[20]) / 2);
+    BOOST_TEST(search(Query::MatchAll, 1000, &any_pointer).size() == distances.size());
+    BOOST_TEST(search(Query::MatchAll, 1000, &near).size() == 20);
+}
+
+BOOST_AUTO_TEST_CASE(paper_orders_by_distance_and_then_by_text) {
+    const Xapian::MSet hits = search(text, 1000);
+    std::vector<Xapian::docid> expected(hits.begin(), hits.end());
+    std::ranges::stable_sort(expected, {},
+                             [&](Xapian::docid document) { return distance(document).value_or(99); });
+    const auto ranked = rerank(database, hits, {Ranking::paper, {{{}, regions}}});
+    BOOST_REQUIRE(ranked.size() == expected.size());
+    for (size_t i = 0; i < ranked.size(); ++i) {
+        BOOST_TEST(ranked[i].docid == expected[i]);
+        BOOST_TEST(ranked[i].region.has_value() == distance(expected[i]).has_value());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(fused_scores_are_the_weighted_mean_of_their_parts) {
+    const Xapian::MSet hits = search(text, 1000);
+    const Example example{regions[0], {regions[1]}};
+    const auto ranked = rerank(database, hits, {.examples = {example}, .weights = {2, 1, 0.5, 0}});
+    BOOST_REQUIRE(ranked.size() == hits.size());
+    BOOST_TEST(std::ranges::is_sorted(ranked, std::greater(), &RankedDocument::score));
+    for (const RankedDocument& document : ranked) {
+        const Analysis& analysis = analyses[document.docid - 1];
+        double region = analysis.panels.empty() ? 0 : -1;
+        for (const Pointer& pointer : analysis.pointers)
+            region = std::max(region, cosine(regions[1], pointer.roi.descriptor));
+        for (const Region& segment : analysis.pointers.empty() ? analysis.regions : std::vector<Region>()) {
+            region = std::max(region, cosine(regions[1], segment.descriptor));
+        }
+        const double sum = hits[document.text_rank].get_weight() / hits[0].get_weight() +
+                           (cosine(regions[0], analysis.whole) + 1) + (region + 1) / 2 +
+                           (analysis.pointers.empty() ? 0 : 0.5);
+        BOOST_CHECK_CLOSE(document.score, sum / 4.5, 0.001);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(every_descriptor_puts_the_example_itself_first) {
+    const Xapian::MSet hits = search(0.0 * Query::MatchAll, 1000);
+    for (const char* name : {"", "lab", "gist", "phog", "gist+r", "phog+r"}) {
+        Example example{analyses[41].whole};
+        for (const Region& region : analyses[41].regions) example.characteristic.push_back(region.descriptor);
+        BOOST_TEST(
+            rerank(database, hits, {.examples = {example}, .descriptor = name, .weights = {1, 0, 0, 0}})
+                    .at(0)
+                    .docid == 42,
+            name);
+    }
+    BOOST_CHECK_THROW(rerank(database, hits, {.examples = {{}}, .descriptor = "cedd"}), RequestError);
+}
+
+BOOST_AUTO_TEST_CASE(a_counterexample_sinks) {
+    const Xapian::MSet hits = search(0.0 * Query::MatchAll, 1000);
+    BOOST_TEST(rerank(database, hits, {.counterexamples = {{analyses[41].whole}}}).back().docid == 42);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
