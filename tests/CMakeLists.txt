@@ -33,3 +33,6 @@ fovea_tests(app app/src fovea_indexer PkgConfig::fovea_httplib)
 if(TARGET test_app)
   add_dependencies(test_app fovea)
 endif()
+
+add_test(NAME installed_package
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_package ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})

@@ -19,8 +19,12 @@ std::string contents(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::string program_path() {
+    return FOVEA_PROGRAM;
+}
+
 Process::Process(std::vector<std::string> words) {
-    if (words.at(0) == "fovea") words[0] = FOVEA_PROGRAM;
+    if (words.at(0) == "fovea") words[0] = program_path();
     std::vector<char*> arguments(words.size() + 1);
     for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
     posix_spawn_file_actions_t actions;

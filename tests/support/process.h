@@ -9,6 +9,9 @@
 
 namespace fovea::test {
 
+/// The program `fovea` of this build.
+std::string program_path();
+
 struct Outcome {
     int status = 0;  ///< The exit status, or 128 plus the signal.
     std::string out, err;

@@ -17,9 +17,9 @@ Status index() {
         options.extras = extras;
     }
     if (!selector.empty()) {
-        options.selector = selector == "square"     ? RegionSelector::square
-                           : selector == "centroid" ? RegionSelector::nearest_centroid
-                                                    : RegionSelector::learned;
+        options.selector = selector == "square"             ? RegionSelector::square
+                           : selector == "nearest-centroid" ? RegionSelector::nearest_centroid
+                                                            : RegionSelector::learned;
     }
     char rest = 0;
     if (!shard.empty() &&
@@ -39,8 +39,11 @@ const Option store_option{"--store",
                           false,
                           {"colour_layout", "edge_histogram", "cedd", "gabor", "dominant_colours", "wavelet",
                            "visual_concepts", "none"}};
-const Option selector_option{
-    "--selector", &selector, "How a pointer's region is chosen", false, {"learned", "square", "centroid"}};
+const Option selector_option{"--selector",
+                             &selector,
+                             "How a pointer's region is chosen",
+                             false,
+                             {"learned", "square", "nearest-centroid"}};
 
 const Command index_command("index", "Create or update an index",
                             "fovea index idx articles/ --vocab mesh.tsv",

@@ -1,0 +1,33 @@
+// Adds re-ranking by pointed region to an ordinary Xapian search.
+// usage: rerank_search INDEX TEXT EXAMPLE_ID
+#include <fovea/analysis_bytes.h>
+#include <fovea/cascade.h>
+#include <fovea/searcher.h>
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    if (argc != 4) {
+        std::cerr << "usage: rerank_search INDEX TEXT EXAMPLE_ID\n";
+        return 2;
+    }
+    // The search that you already have.
+    const Xapian::Database database(argv[1]);
+    Xapian::QueryParser parser;
+    parser.set_stemmer(Xapian::Stem("english"));
+    Xapian::Enquire enquire(database);
+    enquire.set_query(parser.parse_query(argv[2]));
+    const Xapian::MSet text_hits = enquire.get_mset(0, 1000);
+
+    // What Fovea adds.
+    const auto example = fovea::Searcher(argv[1]).find(argv[3]);
+    if (!example) {
+        std::cerr << "no figure has the id " << argv[3] << '\n';
+        return 1;
+    }
+    const fovea::ImageQuery like{fovea::Ranking::fused, {fovea::as_example(example->analysis)}};
+    for (const fovea::RankedDocument& hit : fovea::rerank(database, text_hits, like)) {
+        std::cout << database.get_document(hit.docid).get_value(fovea::Schema().id_slot) << ' ' << hit.score
+                  << '\n';
+    }
+}

@@ -1,0 +1,230 @@
+#include <xapian.h>
+
+#include <csignal>
+#include <random>
+#include <thread>
+
+#include "fovea/bytes.h"
+#include "fovea/index_writer.h"
+#include "fovea/searcher.h"
+#include "support/example_index.h"
+
+using namespace fovea;
+using namespace fovea::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+// All that an index holds, but for how many commits it took.
+std::string contents(const fs::path& index) {
+    const Xapian::Database database(index);
+    std::string all;
+    for (auto id = database.postlist_begin(""); id != database.postlist_end(""); ++id)
+        all += database.get_document(*id).serialise();
+    for (auto key = database.metadata_keys_begin(); key != database.metadata_keys_end(); ++key) {
+        if (*key != "fovea/commit") all += *key + database.get_metadata(*key);
+    }
+    return all;
+}
+
+std::string article(const std::string& figures) {
+    return "<article><front><article-meta><article-id "
+           "pub-id-type='pmc'>77</article-id></article-meta></front><body>" +
+           figures + "</body></article>";
+}
+
+struct Workspace {
+    Outcome index(const fs::path& input) const { return run({"fovea", "index", target, input}); }
+    unsigned total(const std::string& text) const { return Searcher(target).search({text}).total; }
+
+    // Wordy records, so that a second's indexing makes several commits.
+    fs::path write_many(int count) const {
+        std::mt19937 random(1);
+        std::string lines;
+        for (int i = 0; i < count; ++i) {
+            lines += R"({"id": "r)" + std::to_string(i) + R"(", "abstract": ")";
+            for (int word = 0; word < 400; ++word) lines += 'w' + std::to_string(random() % 3000) + ' ';
+            lines += i % 20 == 0
+                         ? R"(", "image": ")" + (example.collection / "images/liver-1.jpg").string() + "\"}\n"
+                         : "\"}\n";
+        }
+        return folder.write("many.jsonl", lines);
+    }
+
+    const ExampleIndex& example = ExampleIndex::get();
+    ScratchFolder folder;
+    fs::path target = folder / "index";
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(indexing, Workspace)
+
+BOOST_AUTO_TEST_CASE(the_index_is_the_same_whatever_the_jobs) {
+    for (const char* jobs : {"1", "5"}) {
+        output_of({"fovea", "index", folder / jobs, example.figures, "--jobs", jobs});
+        BOOST_TEST((contents(folder / jobs) == contents(example.index)));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(stock_xapian_tools_read_it) {
+    BOOST_TEST(has(output_of({"xapian-check", example.index}), "No errors found"));
+    BOOST_TEST(has(output_of({"xapian-delve", example.index}), "number of documents = 24"));
+    BOOST_TEST(has(output_of({"quest", "-d", example.index, "\"aortic aneurysm\""}), R"("id":"aorta-)"));
+    BOOST_TEST(has(output_of({"quest", "-d", example.index, "-p", "caption:XC", "caption:metastasis"}),
+                   R"("id":"liver-2)"));
+}
+
+BOOST_AUTO_TEST_CASE(bad_items_are_named_and_the_rest_is_indexed) {
+    const std::string image = read_file(example.collection / "images/liver-1.jpg");
+    folder.write("good.jpg", image);
+    folder.write("cut.jpg", image.substr(0, image.size() / 2));
+    fs::resize_file(folder.write("huge.jpg", image), 200'000'001);
+    const Outcome outcome = index(folder.write("in.jsonl", R"({"id": "good", "image": "good.jpg"}
+{"id": "missing", "image": "missing.jpg"}
+{"id": "cut", "image": "cut.jpg"}
+{"id": "huge", "image": "huge.jpg"}
+{"id": "broken
+{"id": "good", "caption": "again"}
+{"id": ")" + std::string(300, 'x') + R"("}
+{"id": "words", "caption": "only words"})"));
+    BOOST_TEST(outcome.status == 3);
+    for (const char* part : {"in.jsonl:2", "missing.jpg", "in.jsonl:3", "cut.jpg", "in.jsonl:4", "200 MB",
+                             "in.jsonl:5", "in.jsonl:6", "in.jsonl:7", "6 refused"}) {
+        BOOST_TEST(has(outcome.err, part), part << " is not in " << outcome.err);
+    }
+    BOOST_TEST(figure_count(target) == 2);
+    BOOST_TEST(total("words") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(indexing_again_redoes_only_what_changed) {
+    fs::copy(example.collection / "images/liver-1.jpg", folder / "a.jpg");
+    const std::string first = R"({"id": "a", "image": "a.jpg", "caption": "alpha"})"
+                              "\n";
+    index(folder.write("in.jsonl", first + R"({"id": "b", "caption": "bravo"})"));
+    BOOST_TEST(has(index(folder / "in.jsonl").err, "0 indexed, 2 unchanged"));
+    BOOST_TEST(has(index(folder.write("in.jsonl", first + R"({"id": "b", "caption": "charlie"})")).err,
+                   "1 indexed, 1 unchanged"));
+    BOOST_TEST(total("bravo") == 0);
+    BOOST_TEST(Searcher(target).search({"brave"}).suggestion.empty());
+
+    const std::string thumbnail = Searcher(target).thumbnail("a");
+    folder.write("a.jpg", read_file(example.collection / "images/brain-1.jpg"));
+    BOOST_TEST(has(index(folder / "in.jsonl").err, "1 indexed"));
+    BOOST_TEST((Searcher(target).thumbnail("a") != thumbnail));
+
+    fs::remove(folder / "a.jpg");
+    BOOST_TEST(index(folder / "in.jsonl").status == 3);
+    BOOST_TEST(Searcher(target).thumbnail("a").starts_with("\xFF\xD8"));
+    output_of({"fovea", "check", target});
+}
+
+BOOST_AUTO_TEST_CASE(a_figure_that_its_article_no_longer_has_is_removed) {
+    const std::string kept = "<fig id='f1'><caption><p>alpha</p></caption></fig>";
+    index(folder.write("a.xml", article(kept + "<fig id='f2'><caption><p>bravo</p></caption></fig>")));
+    index(folder.write("extra.jsonl", R"({"id": "extra", "article": "PMC77", "caption": "charlie"})"));
+    BOOST_TEST(has(index(folder.write("a.xml", article(kept))).err, "1 removed"));
+    BOOST_TEST(total("alpha bravo charlie") == 2);
+    BOOST_TEST(run({"fovea", "remove", target, "PMC77", "nobody"}).status == 3);
+    BOOST_TEST(figure_count(target) == 0);
+    output_of({"fovea", "check", target});
+}
+
+BOOST_AUTO_TEST_CASE(a_vocabulary_is_kept_and_applies_to_figures_already_there) {
+    index(folder.write("a.jsonl", R"({"id": "a", "caption": "quagga"})"));
+    const fs::path vocabulary = folder.write("v.tsv", "id\tname\tsynonyms\nZ1\tzebra\tquagga\n");
+    output_of({"fovea", "refresh", target, "--vocab", vocabulary});
+    fs::remove(vocabulary);
+    index(folder.write("b.jsonl", R"({"id": "b", "caption": "quagga"})"));
+    BOOST_TEST(total("zebra") == 2);
+    BOOST_TEST(run({"fovea", "refresh", target, "--vocab", vocabulary}).status == 1);
+    BOOST_TEST(total("zebra") == 2);
+}
+
+BOOST_AUTO_TEST_CASE(an_index_of_other_models_is_refreshed_even_without_its_images) {
+    fs::copy(example.collection, folder / "copy", fs::copy_options::recursive);
+    index(folder / "copy/figures.jsonl");
+    const Analysis before = Searcher(target).find("liver-1").value().analysis;
+    Xapian::WritableDatabase(target).set_metadata(index_format::model_key, "older");
+    const std::vector<std::string> by_image{
+        "fovea", "search", target, "--limit", "1", "--image", example.collection / "images/liver-1.jpg"};
+    BOOST_TEST(has(run(by_image).err, "fovea refresh"));
+    BOOST_TEST(has(output_of({"fovea", "search", target, "--like", "liver-1"}), "1. liver-1"));
+
+    fs::rename(folder / "copy/images", folder / "away");
+    BOOST_TEST(has(run({"fovea", "refresh", target}).err, "24 figures were described from their thumbnails"));
+    const Analysis after = Searcher(target).find("liver-1").value().analysis;
+    BOOST_TEST(after.width == before.width);
+    BOOST_TEST((after.pointers.at(0).roi.box == before.pointers.at(0).roi.box));
+    BOOST_TEST(has(output_of(by_image), "1. liver-"));
+    output_of({"fovea", "check", target});
+
+    fs::rename(folder / "away", folder / "copy/images");
+    BOOST_TEST(has(index(folder / "copy/figures.jsonl").err, "24 indexed"));
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_that_is_not_ours_is_left_alone) {
+    folder.write("index/notes.txt", "mine");
+    Xapian::WritableDatabase((folder / "other").string()).commit();
+    for (const fs::path& place : {target, target / "notes.txt", folder / "other"}) {
+        const Outcome outcome = run({"fovea", "index", place, example.figures});
+        BOOST_TEST(outcome.status == 1);
+        BOOST_TEST(has(outcome.err, "not a Fovea index"), outcome.err);
+    }
+    BOOST_TEST(std::distance(fs::directory_iterator(target), {}) == 1);
+    BOOST_TEST(read_file(target / "notes.txt") == "mine");
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_folder_is_filled_and_a_second_writer_is_told) {
+    fs::create_directory(target);
+    const IndexWriter first(target);
+    const Outcome second = index(example.figures);
+    BOOST_TEST(second.status == 1);
+    BOOST_TEST(has(second.err, "being written by another process"), second.err);
+    BOOST_TEST(figure_count(target) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(shards_divide_the_articles_between_them) {
+    for (const char* shard : {"1", "2", "3"})
+        output_of({"fovea", "index", folder / shard, example.figures, "--shard", shard + std::string("/3")});
+    output_of({"fovea", "merge", target, folder / "1", folder / "2", folder / "3"});
+    BOOST_TEST(figure_count(folder / "1") < 24);
+    const auto run_of = [&](const fs::path& index) {
+        return output_of({"fovea", "run", index, example.collection / "topics.jsonl"});
+    };
+    BOOST_TEST(run_of(target) == run_of(example.index));
+    BOOST_TEST(run({"fovea", "index", folder / "4", example.figures, "--shard", "4/3"}).status == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_kill_an_interrupt_or_a_full_disk_loses_nothing_committed) {
+    const fs::path input = write_many(400);
+    unsigned committed = 0;
+    const auto check_and_count = [&] {
+        output_of({"fovea", "check", target});
+        BOOST_TEST(figure_count(target) >= committed);
+        committed = figure_count(target);
+    };
+    // A limit on file size fails writes as a full disk does.
+    const Outcome full = run({"bash", "-c", R"(trap '' XFSZ; ulimit -f 1500; exec "$@")", "-", program_path(),
+                              "index", target, input});
+    BOOST_TEST(full.status == 1);
+    BOOST_TEST(has(full.err, "File too large"), full.err);
+    check_and_count();
+    for (const int signal : {SIGKILL, SIGINT}) {
+        Process writer({"fovea", "index", target, input});
+        for (int waits = 0;
+             waits < 5000 && Searcher(target).summary().figures == committed && writer.err().empty();
+             ++waits) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        writer.signal(signal);
+        writer.wait();
+        check_and_count();
+    }
+    BOOST_TEST(committed > 0);
+    BOOST_TEST(index(input).status == 0);
+    BOOST_TEST(figure_count(target) == 400);
+    output_of({"fovea", "check", target});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
