@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "panels/panels.h"
+#include "pointers/select_regions.h"
 
 namespace fovea {
 namespace {
@@ -62,8 +63,10 @@ int FigureView::panel_at(Point p) const {
     return static_cast<int>(std::ranges::min_element(panels, {}, distance) - panels.begin());
 }
 
-void FigureView::choose_pointer_regions(RegionSelector /*selector*/) {
+void FigureView::choose_pointer_regions(RegionSelector selector) {
     for (Pointer& pointer : overlays.pointers) pointer.roi.panel = panel_at(pointer.tip);
+    const auto hierarchy_of = [&](int panel) -> const Hierarchy& { return panels[panel].hierarchy(); };
+    select_regions(clean, static_cast<float>(clean.cols) / image.width, selector, hierarchy_of, overlays);
 }
 
 std::vector<Pointer> FigureView::described_pointers(const AnalysisOptions& options) {

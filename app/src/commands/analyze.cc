@@ -10,6 +10,7 @@
 #include "command.h"
 #include "fovea/analysis_picture.h"
 #include "fovea/bytes.h"
+#include "fovea/caption_cluster_selector.h"
 #include "fovea/read_figures.h"
 
 namespace fovea::app {
@@ -24,7 +25,8 @@ bool as_json = false, no_captions = false;
 
 const std::map<std::string, RegionSelector> selectors{{"learned", RegionSelector::learned},
                                                       {"square", RegionSelector::square},
-                                                      {"nearest-centroid", RegionSelector::nearest_centroid}};
+                                                      {"nearest-centroid", RegionSelector::nearest_centroid},
+                                                      {"kim", RegionSelector::square}};
 
 double rounded(float value, double steps) {
     return std::round(value * steps) / steps;
@@ -110,22 +112,45 @@ std::string drawing_name(const std::string& id) {
 
 struct Item {
     SourceFigure source;
+    Analysis analysis;
     std::string output, failure;
 };
 
-void analyze_item(Item& item) try {
-    const Figure& figure = item.source.figure;
-    std::optional<std::string> image;
-    if (item.source.load_image) image = item.source.load_image();
-    const Analysis analysis =
-        analyze_figure(no_captions ? Figure{} : figure, image, {.selector = selectors.at(selector)});
-    if (image && !draw_folder.empty()) {
-        write_file(std::filesystem::path(draw_folder) / drawing_name(figure.id),
-                   draw_analysis_png(*image, analysis));
+/// Kim et al.'s selector is a pass over the whole collection, so nothing is printed before it.
+bool selects_over_collection() {
+    return selector == "kim";
+}
+
+void present_item(Item& item) try {
+    if (!item.failure.empty()) return;
+    const std::string& id = item.source.figure.id;
+    if (item.source.load_image && !draw_folder.empty()) {
+        write_file(std::filesystem::path(draw_folder) / drawing_name(id),
+                   draw_analysis_png(item.source.load_image(), item.analysis));
     }
-    item.output = as_json ? json_line(figure.id, analysis) : plain_lines(figure.id, analysis);
+    item.output = as_json ? json_line(id, item.analysis) : plain_lines(id, item.analysis);
 } catch (const std::exception& error) {
     item.failure = item.source.figure.id + ": " + error.what();
+}
+
+void analyze_item(Item& item) try {
+    std::optional<std::string> image;
+    if (item.source.load_image) image = item.source.load_image();
+    item.analysis = analyze_figure(no_captions ? Figure{} : item.source.figure, image,
+                                   {.selector = selectors.at(selector)});
+} catch (const std::exception& error) {
+    item.failure = item.source.figure.id + ": " + error.what();
+}
+
+void select_over_collection(std::vector<Item>& items) {
+    std::vector<Figure> figures;
+    std::vector<Analysis> analyses;
+    for (Item& item : items) {
+        figures.push_back(no_captions ? Figure{} : item.source.figure);
+        analyses.push_back(std::move(item.analysis));
+    }
+    select_by_caption_clusters(figures, analyses);
+    for (size_t i = 0; i < items.size(); ++i) items[i].analysis = std::move(analyses[i]);
 }
 
 Status analyze() {
@@ -141,8 +166,13 @@ Status analyze() {
     // Figures go in batches, which keeps the output in order and the memory bounded.
     std::vector<Item> batch;
     const auto finish_batch = [&] {
-        arena.execute(
-            [&] { tbb::parallel_for(size_t{0}, batch.size(), [&](size_t i) { analyze_item(batch[i]); }); });
+        const auto for_each_item = [&](void (*work)(Item&)) {
+            arena.execute(
+                [&] { tbb::parallel_for(size_t{0}, batch.size(), [&](size_t i) { work(batch[i]); }); });
+        };
+        for_each_item(analyze_item);
+        if (selects_over_collection()) select_over_collection(batch);
+        for_each_item(present_item);
         for (const Item& item : batch) {
             if (item.failure.empty()) {
                 fmt::print("{}\n", item.output);
@@ -154,7 +184,7 @@ Status analyze() {
     };
     const auto take = [&](SourceFigure&& source) {
         batch.push_back({std::move(source)});
-        if (std::ssize(batch) >= 16 * threads) finish_batch();
+        if (std::ssize(batch) >= 16 * threads && !selects_over_collection()) finish_batch();
     };
     read_figures({inputs.begin(), inputs.end()}, {.figure = take, .refusal = refuse});
     finish_batch();
@@ -175,7 +205,7 @@ const Command command("analyze",
                         &selector,
                         "How a pointer's region is chosen",
                         false,
-                        {"learned", "square", "nearest-centroid"}},
+                        {"learned", "square", "nearest-centroid", "kim"}},
                        {"--no-captions", &no_captions, "Use the pixels alone"}},
                       analyze);
 

@@ -1,48 +1,86 @@
 #include "pointers/find_pointers.h"
 
+#include <fmt/core.h>
+
+#include "embedded/pointer_boundaries_bin.h"
+#include "embedded/pointer_decision_txt.h"
 #include "embedded/pointer_detector_net.h"
+#include "embedded/pointer_letters_net.h"
 #include "embedded/pointer_verifier_net.h"
-#include "fovea/pointer_cues.h"
+#include "fovea/bytes.h"
+#include "pointers/evidence.h"
 #include "pointers/ink.h"
+#include "pointers/letters.h"
+#include "pointers/select_regions.h"
 
 namespace fovea {
+namespace {
+
+void add_pointer(Overlays& overlays, const Suspect& suspect, float logit, cv::Size size) {
+    const PointerShape& shape = suspect.sighting.shape;
+    const auto within = [&](cv::Point2f p) {
+        return Point{std::clamp<float>(p.x, 0, size.width), std::clamp<float>(p.y, 0, size.height)};
+    };
+    Pointer pointer{shape.design.kind, within(shape.tip), {}, sigmoid(logit), suspect.colour};
+    if (pointer.kind != PointerKind::asterisk) pointer.tail = within(shape.tail);
+    overlays.pointers.push_back(pointer);
+    overlays.headings.push_back(pointer.tail ? shape.direction : cv::Point2f());
+    const float rim = 1.5F + 0.1F * shape.design.head_size();
+    if (suspect.has_clean_outline()) add_ink(overlays.ink, size, suspect.outline->boundary, rim);
+    // The verifier knows a curved shaft's course only roughly.
+    if (!suspect.has_clean_outline() || pointer.kind != PointerKind::curved_arrow)
+        add_ink(overlays.ink, size, shape.outline, rim);
+}
+
+}  // namespace
+
+const OverlayModels& OverlayModels::shipped() {
+    static const OverlayModels models{Network::parse(embedded::pointer_detector_net()),
+                                      Network::parse(embedded::pointer_verifier_net()),
+                                      Network::parse(embedded::pointer_letters_net()),
+                                      BoundaryModel::parse(embedded::pointer_boundaries_bin()),
+                                      Logistic::parse(embedded::pointer_decision_txt())};
+    return models;
+}
 
 Overlays find_pointers(const cv::Mat& picture, const Figure& figure) {
-    static const Network detector = Network::parse(embedded::pointer_detector_net());
-    static const Network verifier = Network::parse(embedded::pointer_verifier_net());
-    std::vector<Candidate> candidates = detect(detector, picture, -1).pointers;
-    candidates.resize(std::min<size_t>(candidates.size(), 16));
-    std::vector<Sighting> sightings = verify(verifier, picture, candidates);
-    std::ranges::stable_sort(sightings, std::greater(), &Sighting::verifier_logit);
+    return find_pointers(OverlayModels::shipped(), picture, figure);
+}
+
+Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure) {
+    Detections found = detect(models.detector, picture, least_detector_logit);
     const std::vector<PointerCue> cues = find_pointer_cues(figure);
+    std::vector<Suspect> suspects = examine(models, picture, found.pointers);
+    gather_evidence(suspects, picture.size(), cues, !figure.caption.empty());
     Overlays overlays;
     std::vector<PointerLook> looks;
-    for (Sighting& sighting : sightings) {
-        const PointerShape& shape = sighting.shape;
-        const float logit = sighting.verifier_logit + sighting.detector_logit - (cues.empty() ? 3 : 1);
-        const cv::Point2f head = shape.tip - shape.direction * (shape.design.head_length / 2);
-        if (logit < 0 || (!overlays.ink.empty() && colour_at(overlays.ink, head)[0] > 0)) continue;
-        trace_shaft(picture, sighting);
-        Pointer pointer{
-            shape.design.kind, from_cv(shape.tip), {}, sigmoid(logit), colour_name(sighting.paint.colour)};
-        if (pointer.kind != PointerKind::asterisk) pointer.tail = from_cv(shape.tail);
-        const float half = 0.05F * std::max(picture.cols, picture.rows);
-        const cv::Point2f middle = shape.tip + shape.direction * (pointer.tail ? 0.8F * half : 0);
-        pointer.roi.box = intersection({middle.x - half, middle.y - half, middle.x + half, middle.y + half},
-                                       {0, 0, float(picture.cols), float(picture.rows)});
-        overlays.pointers.push_back(pointer);
+    for (const Suspect& suspect : suspects) {
+        const float logit = models.decision.logit(suspect.evidence);
+        if (logit < 0) continue;
+        add_pointer(overlays, suspect, logit, picture.size());
+        const auto& [shape, paint] = std::tie(suspect.sighting.shape, suspect.sighting.paint);
         looks.push_back(
-            {shape.design.length, shape.design.shaft_width, sighting.paint.hollow, sighting.paint.dashed});
-        if (overlays.ink.empty()) overlays.ink = cv::Mat::zeros(picture.size(), CV_8U);
-        add_ink(overlays.ink, shape.outline, 2 + 0.1F * shape.design.head_size());
+            {length_of(shape.tip - shape.tail), shape.design.shaft_width, paint.hollow, paint.dashed});
     }
     link_pointer_cues(cues, looks, overlays.pointers);
+    std::erase_if(found.labels, [&](const LabelCandidate& label) {
+        return label.logit < -0.5F || (!overlays.ink.empty() &&
+                                       colour_at(overlays.ink, (label.box.tl() + label.box.br()) / 2)[0] > 0);
+    });
+    overlays.letters = read_letters(models.letters, picture, found.labels);
+    for (const auto& [text, box] : overlays.letters)
+        add_ink(overlays.ink, picture.size(),
+                {{box.x0, box.y0}, {box.x1, box.y0}, {box.x1, box.y1}, {box.x0, box.y1}},
+                1 + 0.1F * box.height());
     return overlays;
 }
 
 std::string pointer_model_id() {
-    return std::string(embedded::pointer_detector_net_digest().substr(0, 8)) +=
-           embedded::pointer_verifier_net_digest().substr(0, 8);
+    const std::string digests = fmt::format(
+        "{}{}{}{}{}{}", embedded::pointer_detector_net_digest(), embedded::pointer_verifier_net_digest(),
+        embedded::pointer_letters_net_digest(), embedded::pointer_boundaries_bin_digest(),
+        embedded::pointer_decision_txt_digest(), RegionModels::shipped_digest());
+    return fmt::format("pointers-{:08x}", std::uint32_t(hash_bytes(digests)));
 }
 
 }  // namespace fovea

@@ -11,7 +11,8 @@ namespace fovea {
 
 /// What an author drew over a picture, in that picture's pixels.
 struct Overlays {
-    std::vector<Pointer> pointers;  ///< Each roi has a box only: a guess from the pixels ahead of the tip.
+    std::vector<Pointer> pointers;      ///< The likeliest first, and without regions: see select_regions.
+    std::vector<cv::Point2f> headings;  ///< The way each one's head points; zero for an asterisk.
     std::vector<Letter> letters;
     cv::Mat ink;  ///< CV_8U, non-zero on the overlays' own pixels. Empty if there are none.
 };
@@ -19,6 +20,10 @@ struct Overlays {
 /// `picture` is 8-bit grey or BGR, and its longer side is at most about 1,100 pixels. The figure's
 /// caption and mentions are a prior, and give each pointer its phrase.
 Overlays find_pointers(const cv::Mat& picture, const Figure& figure);
+
+struct OverlayModels;
+/// The same with other models than the shipped ones.
+Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure);
 
 /// Fills the pixels under `ink` from those around them.
 void erase_ink(cv::Mat& picture, const cv::Mat& ink);

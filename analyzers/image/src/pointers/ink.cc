@@ -63,7 +63,8 @@ void trace_shaft(const cv::Mat& picture, Sighting& sighting) {
     sighting.shape = place_pointer(design, tip, best_angle);
 }
 
-void add_ink(cv::Mat& ink, const std::vector<cv::Point2f>& outline, float rim) {
+void add_ink(cv::Mat& ink, cv::Size size, const std::vector<cv::Point2f>& outline, float rim) {
+    if (ink.empty()) ink = cv::Mat::zeros(size, CV_8U);
     std::vector<std::vector<cv::Point>> polygon(1);
     for (const cv::Point2f vertex : outline) polygon[0].emplace_back(cvFloor(vertex.x), cvFloor(vertex.y));
     cv::fillPoly(ink, polygon, 255);

@@ -57,6 +57,17 @@ Scene read_scene(const json& record, const std::filesystem::path& folder) {
 
 }  // namespace
 
+std::vector<const Scene*> Corpus::marked_scenes() const {
+    std::vector<const Scene*> marked;
+    for (const auto* scenes : {&labelled, &labelled, &captioned, &backgrounds}) {
+        for (const Scene& scene : *scenes) {
+            if (scenes == &labelled || std::ranges::any_of(scene.marks, std::logical_not(), &Mark::doubtful))
+                marked.push_back(&scene);
+        }
+    }
+    return marked;
+}
+
 std::vector<Scene> read_labelled_scenes(const std::filesystem::path& file) {
     std::vector<Scene> scenes;
     for (const json& record : read_records(file)) scenes.push_back(read_scene(record, file.parent_path()));

@@ -21,12 +21,19 @@ struct Mark {
     bool doubtful = false;  ///< Neither a pointer nor clearly something else.
 };
 
+/// Text that we drew.
+struct Label {
+    std::string text;
+    cv::Rect2f box;
+};
+
 struct Scene {
     cv::Mat pixels;  ///< 8-bit grey or BGR.
     std::vector<Mark> marks;
-    std::vector<cv::Rect2f> labels;  ///< Of the short labels that we drew.
-    bool complete = false;           ///< Every pointer in it is known to be among the marks.
+    std::vector<Label> labels;
+    bool complete = false;  ///< Every pointer in it is known to be among the marks.
     Figure figure;
+    std::vector<cv::Point2f> lures;  ///< Where an earlier detector saw a pointer that is not there.
 };
 
 /// The real figures that models learn from. None is in pointers-test.jsonl or shares an article with one.
@@ -35,6 +42,9 @@ struct Corpus {
     std::vector<Scene> held_out;     ///< The rest, which the detector and the verifier never see.
     std::vector<Scene> backgrounds;  ///< Figures whose captions mention no pointer.
     std::vector<Scene> captioned;    ///< Unlabelled figures whose captions mention one.
+
+    /// Those for training that have marks, the labelled ones twice over.
+    std::vector<const Scene*> marked_scenes() const;
 };
 
 /// Reads radiology/ and modality/ under `data`. Throws Error.

@@ -19,28 +19,31 @@ void design_asterisk(PointerDesign& design, Chance& chance, float size) {
 }
 
 void design_arrowhead(PointerDesign& design, Chance& chance, float size) {
-    const float slenderness =
-        std::sqrt(chance.happens(0.15F) ? chance.scale(1.8F, 3.5F) : chance.scale(0.95F, 1.9F));
+    const bool open = chance.happens(0.12F), notched = !open && chance.happens(0.5F);
+    // Only its base shows which way a squat arrowhead points.
+    const float slenderness = std::sqrt(
+        chance.happens(0.15F) ? chance.scale(1.8F, 3.5F) : chance.scale(open || notched ? 0.7F : 0.9F, 1.9F));
     design.length = design.head_length = size * slenderness;
     design.head_width = size / slenderness;
-    if (chance.happens(0.12F)) {
+    if (open) {
         design.stroke = std::max(0.8F, design.head_width * chance.uniform(0.08F, 0.25F));
-    } else if (chance.happens(0.5F)) {
-        design.notch = chance.uniform(0.12F, 0.45F);
+    } else if (notched) {
+        design.notch = chance.uniform(0.15F, 0.45F);
         if (chance.happens(0.4F)) design.flank_bow = chance.uniform(0.F, 0.08F);
     }
 }
 
 void design_arrow(PointerDesign& design, Chance& chance, float size) {
-    const bool block = size > 7 && chance.happens(0.33F), open = !block && chance.happens(0.38F);
+    const bool block = size > 5.5F && chance.happens(0.33F), open = !block && chance.happens(0.38F);
     const float slenderness = std::sqrt(block  ? chance.scale(0.45F, 1.2F)
                                         : open ? chance.scale(0.5F, 1.4F)
                                                : chance.scale(0.75F, chance.happens(0.25F) ? 3 : 1.6F));
     design.head_length = size * slenderness;
     design.head_width = size / slenderness;
-    design.shaft_width = std::max(0.6F, design.head_width * (block  ? chance.uniform(0.33F, 0.62F)
-                                                             : open ? chance.scale(0.05F, 0.27F)
-                                                                    : chance.scale(0.08F, 0.4F)));
+    design.shaft_width = std::max(
+        0.6F, design.head_width * (block  ? chance.uniform(0.33F, chance.happens(0.25F) ? 0.75F : 0.6F)
+                                   : open ? chance.scale(0.05F, 0.27F)
+                                          : chance.scale(0.08F, 0.4F)));
     design.length = design.head_length + size * (block ? chance.scale(0.5F, 4) : chance.scale(0.7F, 9));
     if (open) {
         design.stroke = design.shaft_width * chance.uniform(0.85F, 1.1F);
@@ -161,10 +164,13 @@ Paint paint_pointer(cv::Mat& picture, const PointerShape& shape, Chance& chance)
                      chance.uniform(0.4F, 1.F));
     }
     Stencil body = stencil_for(shape.outline);
-    if (roomy && chance.happens(0.16F)) {
+    // A thin shaft may carry a hollow head too.
+    if (chance.happens(roomy                                                                 ? 0.16F
+                       : design.stroke == 0 && size > 8 && design.kind == PointerKind::arrow ? 0.05F
+                                                                                             : 0)) {
         body.stroke(shape.outline, edge, true);
         body.paint(picture, colour);
-        return {cv::Vec3f(colour[0], colour[1], colour[2]), true};
+        return {cv::Vec3f(colour[0], colour[1], colour[2]), roomy};
     }
     body.fill(shape.outline);
     if (design.stroke > 0 && chance.happens(0.3F)) body.stroke(shape.outline, 0.5F, true);
@@ -226,7 +232,8 @@ void paint_distractor(cv::Mat& picture, Chance& chance) {
             paths = {{at, at + along * large}, {at - across * small, at + across * small}};
             break;
         case 4:
-            paths = {{at + along * large, at, at + across * large}};
+            paths = {{at + along * large, at, at + unit_vector(chance.angle()) * (large + 14)}};
+            if (large < 20) paths[0].erase(paths[0].begin());
             break;
         default:  // A ring, a frame, or a dot or square on a chart.
             solid = chance.happens(0.4F);
@@ -246,7 +253,7 @@ void paint_distractor(cv::Mat& picture, Chance& chance) {
 }
 
 void degrade(cv::Mat& picture, Chance& chance) {
-    if (chance.happens(0.55F)) cv::GaussianBlur(picture, picture, {5, 5}, chance.scale(0.35F, 0.95F));
+    if (chance.happens(0.55F)) cv::GaussianBlur(picture, picture, {5, 5}, chance.scale(0.35F, 1.05F));
     if (chance.happens(0.6F)) picture = decode_image(encode_jpeg(picture, chance.uniform(40, 95))).pixels;
 }
 

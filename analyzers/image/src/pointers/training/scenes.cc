@@ -22,7 +22,9 @@ bool covers(const PointerShape& shape, const PointerShape& other) {
 }
 
 std::string random_word(int length, Chance& chance) {
-    const std::string_view from = chance.happens(0.7F) ? glyphs.substr(0, 26) : glyphs;
+    // The last choice is of the characters most easily taken for pointers.
+    const std::string_view from = chance.among(
+        std::array<std::string_view, 4>{glyphs.substr(0, 26), glyphs.substr(0, 26), glyphs, "AAVV41YX"});
     std::string word;
     for (int i = 0; i < length; ++i) word += chance.among(from);
     return word;
@@ -32,7 +34,7 @@ void add_pointers(Scene& scene, std::vector<PointerShape>& shapes, Chance& chanc
     const cv::Rect2f inside(3, 3, scene.pixels.cols - 6, scene.pixels.rows - 6);
     const int attempts = chance.uniform(2, 9);
     for (int i = 0; i < attempts; ++i) {
-        const float size = chance.happens(0.6F) ? chance.scale(6.5F, 18) : chance.scale(4.5F, 34);
+        const float size = chance.happens(0.6F) ? chance.scale(6.5F, 18) : chance.scale(4.5F, 36);
         const float angle = chance.happens(0.25F) ? chance.uniform(0, 8) * float(CV_PI / 4) : chance.angle();
         const PointerDesign design = random_design(chance, size);
         const PointerShape shape = place_pointer(design, chance.point_in(scene.pixels.size()), angle);
@@ -58,10 +60,12 @@ void add_text(Scene& scene, const std::vector<PointerShape>& shapes, Chance& cha
         if (room.contains(shape.tip) || room.contains(shape.tip - shape.direction * shape.design.head_length))
             return;
     }
-    if (std::ranges::any_of(scene.labels, [&](const cv::Rect2f& box) { return !(box & room).empty(); }))
+    if (std::ranges::any_of(scene.labels, [&](const Label& label) {
+            return label.text.size() <= longest_label && !(label.box & room).empty();
+        }))
         return;
-    const cv::Rect2f box = paint_text(scene.pixels, random_word(length, chance), middle, height, chance);
-    if (length <= longest_label) scene.labels.push_back(box);
+    const std::string word = random_word(length, chance);
+    scene.labels.push_back({word, paint_text(scene.pixels, word, middle, height, chance)});
 }
 
 }  // namespace
@@ -100,7 +104,9 @@ Scene random_view(const Scene& source, cv::Point2f middle, float zoom, int side,
         mark.tip = place(mark.tip);
         mark.direction = turn(mark.direction) / zoom;
         mark.length *= zoom;
-        mark.doubtful |= !inside.contains(mark.tip) ||
+        constexpr float least_length = 8;
+        mark.doubtful |= (mark.kind == PointerKind::asterisk ? zoom < 0.5F : mark.length < least_length) ||
+                         !inside.contains(mark.tip) ||
                          !inside.contains(mark.tip - mark.direction * std::min(mark.length, 16.F));
         mark.target.reset();
         view.marks.push_back(mark);
@@ -113,21 +119,24 @@ float random_zoom(const Scene& source, Chance& chance) {
            std::max({source.pixels.cols, source.pixels.rows, 340});
 }
 
-Scene drawn_scene(const std::vector<Scene>& backgrounds, int side, Chance& chance) {
+Scene drawn_scene(const std::vector<Scene>& backgrounds, int side, Chance& chance, float more_text) {
     Scene scene;
     // Flat pieces teach little, so most are passed over.
     for (cv::Scalar mean, deviation; deviation[1] < 14 && (scene.pixels.empty() || chance.happens(0.8F));) {
         const Scene& source = chance.among(backgrounds);
-        const cv::Point2f middle = chance.point_in(source.pixels.size()) * 0.8F +
-                                   cv::Point2f(source.pixels.cols, source.pixels.rows) * 0.1F;
-        scene = random_view(source, middle, random_zoom(source, chance) * (chance.happens(0.12F) ? 0.4F : 1),
+        cv::Point2f middle = chance.point_in(source.pixels.size()) * 0.8F +
+                             cv::Point2f(source.pixels.cols, source.pixels.rows) * 0.1F;
+        if (!source.lures.empty() && chance.happens(0.5F))
+            middle =
+                chance.among(source.lures) + unit_vector(chance.angle()) * chance.uniform(0.F, side / 3.F);
+        scene = random_view(source, middle, random_zoom(source, chance) / (chance.happens(0.16F) ? 3 : 1),
                             side, chance);
         cv::meanStdDev(scene.pixels, mean, deviation);
     }
     while (chance.happens(0.35F)) paint_distractor(scene.pixels, chance);
     std::vector<PointerShape> shapes;
     add_pointers(scene, shapes, chance);
-    while (chance.happens(0.5F)) add_text(scene, shapes, chance);
+    while (chance.happens(more_text)) add_text(scene, shapes, chance);
     degrade(scene.pixels, chance);
     return scene;
 }

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "network/trainer.h"
-#include "pointers/detector.h"
+#include "pointers/letters.h"
 #include "pointers/training/drawn_pointers.h"
 #include "pointers/training/lessons.h"
 #include "pointers/training/scenes.h"
@@ -49,9 +49,9 @@ void teach_pointer(const Scene& scene, cv::Point2f centre, const float* cell, fl
 
 void teach_label(const Scene& scene, cv::Point2f centre, const float* cell, float* slope) {
     using namespace detector;
-    for (const cv::Rect2f& box : scene.labels) {
+    for (const auto& [text, box] : scene.labels) {
         const cv::Point2f offset = (box.tl() + box.br()) / 2 - centre;
-        if (length_of(offset) > 12) continue;
+        if (length_of(offset) > 12 || text.size() > longest_label) continue;
         if (length_of(offset) > 6.5F) return;
         slope[label] = 0.5F * focal_slope(cell[label], true);
         regression_loss(cell[label_x], slope[label_x], offset.x / stride, 0.05F);
@@ -64,11 +64,11 @@ void teach_label(const Scene& scene, cv::Point2f centre, const float* cell, floa
     slope[label] = 0.5F * std::min(0.3F, focal_slope(cell[label], false));
 }
 
-Scene next_scene(const Corpus& corpus, Chance& chance) {
+Scene next_scene(const Corpus& corpus, const std::vector<const Scene*>& real, Chance& chance) {
     if (chance.happens(0.75F)) return drawn_scene(corpus.backgrounds, side, chance);
-    const Scene& source = chance.among(corpus.labelled);
+    const Scene& source = *chance.among(real);
     cv::Point2f middle = chance.point_in(source.pixels.size());
-    const float zoom = random_zoom(source, chance);
+    const float zoom = random_zoom(source, chance) / (chance.happens(0.08F) ? 3 : 1);
     if (!source.marks.empty() && chance.happens(0.75F))
         middle =
             chance.among(source.marks).tip + unit_vector(chance.angle()) * (chance.uniform(0.F, 45.F) / zoom);
@@ -110,15 +110,17 @@ Network train_detector(const Corpus& corpus, const Schedule& schedule) {
                      {32, {1, 1}, 1, 0},
                      {48, {3, 3}, 1, 2, 2},
                      {16, {1, 1}, 1, 0}}};
-    Chance chance(1);
+    Chance chance(schedule.start ? 11 : 1);
     initialise(network, chance);
     network.layers.back().bias(detector::tip) = network.layers.back().bias(detector::label) = -3;
+    if (schedule.start) network = *schedule.start;
     Trainer trainer(network, batch, {side, side});
     std::vector<Scene> scenes(batch);
+    const std::vector<const Scene*> real = corpus.marked_scenes();
     for (int step = 0; step < schedule.steps; ++step) {
         const float progress = float(step) / schedule.steps;
         for (int item = 0; item < batch; ++item) {
-            scenes[item] = next_scene(corpus, chance);
+            scenes[item] = next_scene(corpus, real, chance);
             fill_input(scenes[item].pixels, trainer.pass.input(item));
         }
         trainer.pass.run();

@@ -2,6 +2,7 @@
 
 #include "fovea/error.h"
 #include "network/trainer.h"
+#include "pointers/ink.h"
 #include "pointers/training/lessons.h"
 #include "pointers/training/scenes.h"
 
@@ -100,22 +101,25 @@ void teach(const Lesson& lesson, const float* output, float* slope) {
 class Curriculum {
   public:
     Curriculum(const Corpus& corpus, const Network& detector, Chance& chance)
-        : corpus_(corpus),
-          detector_(detector),
-          chance_(chance),
-          unlabelled_(collect_cases(corpus.backgrounds, detector, 20)) {
+        : corpus_(corpus), detector_(detector), chance_(chance) {
+        for (const auto* scenes : {&corpus.backgrounds, &corpus.captioned}) {
+            for (const Case& found : collect_cases(*scenes, detector, 20)) {
+                if (found.scene->complete || scenes == &corpus.backgrounds)
+                    (found.mark ? pointers_ : unlabelled_).push_back(found);
+            }
+        }
         for (const Case& found : collect_cases(corpus.labelled, detector, 40))
             (found.mark ? pointers_ : mistakes_).push_back(found);
-        if (pointers_.empty()) pointers_ = mistakes_;
+
         if (pointers_.empty() || mistakes_.empty() || unlabelled_.empty())
             throw Error("the detector finds too little to train a verifier on");
     }
 
     std::vector<Lesson> fill(ForwardPass& pass) {
         lessons_.clear();
-        while (lessons_.size() < batch * 9 / 16) add_drawn(pass);
-        for (int i = 0; i < 5; ++i) add_real(pass, pointers_[chance_(pointers_.size())]);
-        for (int i = 0; i < 4; ++i) add_real(pass, hard_case(mistakes_));
+        while (lessons_.size() < batch / 2) add_drawn(pass);
+        for (int i = 0; i < 7; ++i) add_real(pass, pointers_[chance_(pointers_.size())]);
+        for (int i = 0; i < 3; ++i) add_real(pass, hard_case(mistakes_));
         while (lessons_.size() < batch) add_real(pass, hard_case(unlabelled_));
         return lessons_;
     }
@@ -177,6 +181,40 @@ std::string held_out_news(const Network& network, const std::vector<Case>& cases
 
 }  // namespace
 
+void mark_unlabelled(Corpus& corpus, const Network& detector, const Network& verifier) {
+    for (auto* scenes : {&corpus.backgrounds, &corpus.captioned}) {
+        for (Scene& scene : *scenes) {
+            std::vector<Candidate> candidates = detect(detector, scene.pixels, -1).pointers;
+            candidates.resize(std::min<size_t>(candidates.size(), 24));
+            std::vector<Sighting> sightings = verify(verifier, scene.pixels, candidates);
+            std::ranges::stable_sort(sightings, std::greater(), &Sighting::verifier_logit);
+            for (Sighting& sighting : sightings) {
+                const PointerShape& shape = sighting.shape;
+                // Under a silent caption, what looks like an arrowhead or asterisk is mostly a scanner's mark
+                // or text.
+                const bool shafted = shape.design.kind <= PointerKind::curved_arrow;
+                const float doubt = scenes == &corpus.captioned ? 0 : shafted ? 1 : 5;
+                const float sureness = sighting.verifier_logit + sighting.detector_logit / 2 - doubt;
+                const auto is_near = [&](const Mark& mark) {
+                    return length_of(mark.tip - shape.tip) < 0.6F * shape.design.head_size();
+                };
+                if (std::ranges::any_of(scene.marks, is_near)) continue;
+                if (sureness < 0) {
+                    scene.lures.push_back(shape.tip);
+                    continue;
+                }
+                trace_shaft(scene.pixels, sighting);
+                scene.marks.push_back({.kind = shape.design.kind,
+                                       .tip = shape.tip,
+                                       .direction = shape.direction,
+                                       .length = shape.design.length,
+                                       .doubtful = sureness < 3.5F});
+            }
+            scene.complete = true;
+        }
+    }
+}
+
 Network train_verifier(const Corpus& corpus, const Network& detector, const Schedule& schedule) {
     // 12 million multiply-adds for each candidate.
     Network network{4,
@@ -188,8 +226,9 @@ Network train_verifier(const Corpus& corpus, const Network& detector, const Sche
                      {64, {3, 3}, 2},
                      {96, {6, 4}, 1, 0},
                      {32, {1, 1}, 1, 0}}};
-    Chance chance(2);
+    Chance chance(schedule.start ? 12 : 2);
     initialise(network, chance);
+    if (schedule.start) network = *schedule.start;
     Trainer trainer(network, batch, verifier::patch_size);
     Curriculum curriculum(corpus, detector, chance);
     const std::vector<Case> held_out = collect_cases(corpus.held_out, detector, 12);

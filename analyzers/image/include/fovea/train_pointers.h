@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace fovea {
+
+/// The stages of train_pointer_models, in order. Each builds on those before it.
+constexpr std::array pointer_stages{"networks", "letters", "boundaries", "decision", "regions"};
+
+struct PointerTraining {
+    std::filesystem::path data;       ///< Holds radiology/ and modality/; see docs/pointers.md.
+    std::filesystem::path models;     ///< An existing folder for the model files.
+    std::vector<std::string> stages;  ///< Those to train. For the others the shipped models stand in.
+    double effort = 1;                ///< Scales the number of steps.
+    std::function<void(const std::string&)> report;  ///< Told of progress.
+};
+
+/// Rebuilds the models that find pointers, letters and pointers' regions. It is seeded and uses one
+/// thread. Throws Error.
+void train_pointer_models(const PointerTraining& training);
+
+}  // namespace fovea

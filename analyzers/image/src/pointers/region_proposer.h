@@ -1,0 +1,53 @@
+#pragma once
+
+#include "network/network.h"
+#include "pointers/find_pointers.h"
+#include "pointers/patch.h"
+
+namespace fovea {
+
+/// A pointer, as far as it says where to look.
+struct Aim {
+    cv::Point2f tip, tail;
+    cv::Point2f heading;  ///< A unit vector, or zero for an asterisk.
+};
+
+std::vector<Aim> aims_of(const Overlays& overlays);
+
+/// A picture without its overlays, halved again and again.
+using Pyramid = std::vector<cv::Mat>;
+Pyramid make_pyramid(const cv::Mat& picture);
+
+struct Proposal {
+    Box box;
+    float probability = 0;
+};
+
+/// The proposer looks ahead of a tip at several scales with the same weights. At each it says whether the
+/// target is of that size, and where it is. It sees the other pointers, which may converge on the target.
+namespace proposer {
+
+const cv::Size patch_size(32, 32);
+constexpr int scales = 7, channels = 5;
+constexpr float target_pixels = 12;  ///< The side of a target that is of a patch's size.
+
+/// The target's extent at an angle t to the patch's x axis is, in target_pixels, the exponential of
+/// size + stretch cos 2t + skew sin 2t. That lets a turned patch speak of the picture's upright boxes.
+enum Output { fits, centre_x, centre_y, size, stretch, skew };
+
+Patch patch_of(const Aim& aim, int scale, cv::Size picture);
+void fill_input(const Pyramid& pyramid, const std::vector<Aim>& aims, const Patch& patch, cv::Mat input);
+/// (cos 2t, sin 2t) for the picture's x axis. Its y axis has the opposite.
+cv::Point2f doubled_angle(const Patch& patch);
+
+}  // namespace proposer
+
+/// A box from each scale, the smallest first, for aims[index].
+std::vector<Proposal> propose_regions(const Network& network, const Pyramid& pyramid,
+                                      const std::vector<Aim>& aims, int index);
+
+inline Box box_around(cv::Point2f centre, float width, float height) {
+    return {centre.x - width / 2, centre.y - height / 2, centre.x + width / 2, centre.y + height / 2};
+}
+
+}  // namespace fovea

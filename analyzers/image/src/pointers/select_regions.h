@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+
+#include "fovea/analyze.h"
+#include "pointers/logistic.h"
+#include "pointers/region_proposer.h"
+#include "segmentation/hierarchy.h"
+
+namespace fovea {
+
+/// Sets the box of each pointer's region, whose panel must be set already. `clean` is the picture without
+/// its overlays, and `reduction` its size over the original's.
+void select_regions(const cv::Mat& clean, float reduction, RegionSelector selector,
+                    const std::function<const Hierarchy&(int panel)>& hierarchy_of, Overlays& overlays);
+
+struct RegionModels {
+    Network proposer;
+    Logistic ranking;  ///< From RegionOption::features to region_worth.
+
+    static const RegionModels& shipped();
+    static std::string shipped_digest();
+};
+
+/// A box that a pointer may mean.
+struct RegionOption {
+    Box box;
+    std::vector<float> features;
+};
+
+/// The proposals, and the hierarchy's segments near the tip of aims[index].
+std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals, const Hierarchy& hierarchy,
+                                         const std::vector<Aim>& aims, int index, std::string_view phrase);
+
+const RegionOption& best_option(const Logistic& ranking, const std::vector<RegionOption>& options);
+
+/// From 0 to 1: a little for a box in the target's general area, and the rest for one that is the target.
+float region_worth(float intersection_over_union);
+
+}  // namespace fovea

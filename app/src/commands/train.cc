@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "command.h"
+#include "fovea/error.h"
+#include "fovea/train_pointers.h"
+
+namespace fovea::app {
+namespace {
+
+std::string data, models;
+std::vector<std::string> only;
+double effort = 1;
+
+std::vector<std::string> stages() {
+    return {pointer_stages.begin(), pointer_stages.end()};
+}
+
+Status train() {
+    if (!(effort > 0 && effort <= 100))
+        throw Error(fmt::format("--effort is {}, but must be above 0 and at most 100", effort));
+    if (!std::filesystem::is_directory(data)) throw Error(fmt::format("{} is not a folder", data));
+    std::filesystem::create_directories(models);
+    const std::vector<std::string> wanted = only.empty() ? stages() : only;
+    const auto report = [](const std::string& news) { fmt::print(stderr, "{}\n", news); };
+    train_pointer_models({data, models, wanted, effort, report});
+    return succeeded;
+}
+
+const Command command("train", "Rebuild the models that are built into Fovea",
+                      "fovea train data/ analyzers/image/models",
+                      {{"DATA", &data, "The folder that holds radiology/ and modality/", true},
+                       {"MODELS", &models, "Where to write the model files; build again to use them", true},
+                       {"--only", &only, "Train this stage alone; may be repeated", false, stages()},
+                       {"--effort", &effort, "Scales the number of training steps"}},
+                      train);
+
+}  // namespace
+}  // namespace fovea::app

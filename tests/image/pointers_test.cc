@@ -1,0 +1,243 @@
+#include <boost/test/unit_test.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "decode/decode_image.h"
+#include "fovea/analyze.h"
+#include "fovea/bytes.h"
+#include "fovea/example_collection.h"
+#include "fovea/train_pointers.h"
+#include "pointers/evidence.h"
+#include "pointers/find_pointers.h"
+#include "pointers/select_regions.h"
+#include "pointers/training/corpus.h"
+#include "support/files.h"
+
+using namespace fovea;
+
+namespace {
+
+const cv::Scalar white = cv::Scalar::all(255), black = cv::Scalar::all(0);
+
+cv::Mat tissue(cv::Size size = {560, 480}) {
+    cv::Mat coarse(size / 16 + cv::Size(1, 1), CV_8U), picture;
+    cv::RNG(3).fill(coarse, cv::RNG::NORMAL, 110, 8);
+    cv::resize(coarse, picture, size, 0, 0, cv::INTER_CUBIC);
+    cv::cvtColor(picture, picture, cv::COLOR_GRAY2BGR);
+    return picture;
+}
+
+float distance(Point a, cv::Point2f b) {
+    return length_of(to_cv(a) - b);
+}
+
+/// Turns a polygon whose tip is at the origin, and moves it to `tip`.
+Boundary turned(Boundary polygon, float angle, cv::Point2f tip) {
+    for (cv::Point2f& p : polygon)
+        p = tip + unit_vector(angle) * p.x + perpendicular(unit_vector(angle)) * p.y;
+    return polygon;
+}
+
+void fill(cv::Mat& picture, const Boundary& polygon, const cv::Scalar& colour) {
+    cv::fillPoly(picture, std::vector{std::vector<cv::Point>(polygon.begin(), polygon.end())}, colour,
+                 cv::LINE_AA);
+}
+
+const Boundary block_arrow{{0, 0}, {-18, -12}, {-18, -5}, {-50, -5}, {-50, 5}, {-18, 5}, {-18, 12}};
+const Boundary notched_head{{0, 0}, {-26, -10}, {-18, 0}, {-26, 10}};
+const Boundary curved_arrow{{0, 0},    {-16, -10}, {-16, -3}, {-32, -1}, {-46, 9}, {-54, 24}, {-55, 40},
+                            {-49, 40}, {-48, 26},  {-42, 14}, {-30, 5},  {-16, 3}, {-16, 10}};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(pointers)
+
+BOOST_AUTO_TEST_CASE(boundaries_are_labelled_and_classed_at_any_angle_and_start) {
+    using enum PointerKind;
+    for (const auto& [polygon, kind, tail] : {std::tuple(block_arrow, arrow, cv::Point2f(-50, 0)),
+                                              {notched_head, arrowhead, {-26, 0}},
+                                              {::curved_arrow, PointerKind::curved_arrow, {-52, 40}}}) {
+        for (int round = 0; round < 12; ++round) {
+            Boundary boundary = turned(polygon, 0.53F * round, {100, 80});
+            std::rotate(boundary.begin(), boundary.begin() + round % std::ssize(boundary), boundary.end());
+            const Recognition found =
+                recognise_boundary(OverlayModels::shipped().boundaries, boundary).value_or(Recognition{});
+            BOOST_TEST(int(found.kind) == int(kind));
+            BOOST_TEST(length_of(found.tip - cv::Point2f(100, 80)) < 0.1F);
+            BOOST_TEST(length_of(found.tail - turned({tail}, 0.53F * round, {100, 80})[0]) < 1);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_noise_segment_changes_no_other_label) {
+    const auto recognise = [](const Boundary& boundary) {
+        return recognise_boundary(OverlayModels::shipped().boundaries, boundary).value_or(Recognition{});
+    };
+    using enum Part;
+    const std::vector expected{flank_out, barb_out, shaft_out, tail, shaft_back, barb_back, flank_back};
+    BOOST_TEST((recognise(block_arrow).parts == expected));
+    Boundary chipped = block_arrow;
+    chipped.insert(chipped.begin() + 4, {-48, -3});
+    std::vector<Part> parts = recognise(chipped).parts;
+    std::erase(parts, noise);
+    parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+    BOOST_TEST((parts == expected));
+    const Boundary blob{{0, 0}, {-6, -14}, {-20, -20}, {-34, -14}, {-40, 0}, {-34, 14}, {-20, 20}, {-6, 14}};
+    BOOST_TEST(recognise(block_arrow).score > recognise(blob).score + 2);
+}
+
+BOOST_AUTO_TEST_CASE(line_arrows_are_found_at_any_angle_length_and_colour) {
+    const std::array<std::pair<cv::Scalar, std::string>, 4> inks{
+        {{white, "white"}, {black, "black"}, {{0, 0, 255}, "red"}, {{0, 255, 255}, "yellow"}}};
+    for (int round = 0; round < 12; ++round) {
+        cv::Mat picture = tissue();
+        const float length = 40 + 15.F * round;
+        const cv::Point2f tip(280, 240), tail = tip - unit_vector(0.55F * round) * length;
+        const auto& [ink, name] = inks.at(round % 4);
+        cv::arrowedLine(picture, tail, tip, ink, 1 + round % 2, cv::LINE_AA, 0, 13 / length);
+        const std::vector<Pointer> found =
+            find_pointers(decode_image(encode_jpeg(picture, 75)).pixels, {}).pointers;
+        BOOST_TEST_REQUIRE(found.size() == 1U, "round " << round);
+        BOOST_TEST(int(found[0].kind) == int(PointerKind::arrow));
+        BOOST_TEST(distance(found[0].tip, tip) < 5);
+        BOOST_TEST(distance(found[0].tail.value_or(Point()), tail) < 0.2F * length, "round " << round);
+        BOOST_TEST(found[0].colour == name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(every_kind_is_found_linked_to_its_phrase_and_erased) {
+    cv::Mat picture = tissue();
+    fill(picture, turned(block_arrow, 0.7F, {150, 140}), white);
+    fill(picture, turned(notched_head, 2.5F, {400, 130}), black);
+    fill(picture, turned(curved_arrow, -0.3F, {200, 320}), white);
+    for (int arm = 0; arm < 3; ++arm) {
+        const cv::Point2f centre(400, 330), half = unit_vector(1.571F + 1.047F * arm) * 8;
+        cv::line(picture, centre - half, centre + half, white, 2, cv::LINE_AA);
+    }
+    cv::putText(picture, "LV", {270, 240}, cv::FONT_HERSHEY_SIMPLEX, 0.8, white, 2, cv::LINE_AA);
+    const Overlays found = find_pointers(
+        picture, {.caption = "A cyst (arrow), a stone (arrowhead), a flap (curved arrow) and fluid (*)."});
+    BOOST_TEST(found.pointers.size() == 4U);
+    const std::array<std::pair<std::string, cv::Point2f>, 4> expected{
+        {{"cyst", {150, 140}}, {"flap", {200, 320}}, {"stone", {400, 130}}, {"fluid", {400, 330}}}};
+    for (const Pointer& pointer : found.pointers) {
+        BOOST_TEST(pointer.phrase == expected.at(size_t(pointer.kind)).first);
+        BOOST_TEST(distance(pointer.tip, expected.at(size_t(pointer.kind)).second) < 5);
+        BOOST_TEST(pointer.tail.has_value() == (pointer.kind != PointerKind::asterisk));
+    }
+    BOOST_TEST_REQUIRE(found.letters.size() == 1U);
+    BOOST_TEST(found.letters[0].text == "LV");
+    BOOST_TEST(found.letters[0].box.contains({283, 232}));
+    erase_ink(picture, found.ink);
+    BOOST_TEST(cv::norm(picture, tissue(), cv::NORM_INF) < 45);
+    BOOST_TEST(cv::countNonZero(found.ink) < 5000);
+}
+
+BOOST_AUTO_TEST_CASE(an_arrow_may_span_half_the_picture) {
+    cv::Mat picture = tissue();
+    Boundary large = block_arrow;
+    for (cv::Point2f& vertex : large) vertex *= 4.5F;
+    fill(picture, turned(large, 0.4F, {380, 280}), {255, 160, 40});
+    const std::vector<Pointer> found = find_pointers(picture, {}).pointers;
+    BOOST_TEST_REQUIRE(found.size() == 1U);
+    BOOST_TEST(distance(found[0].tip, {380, 280}) < 14);
+    BOOST_TEST(found[0].colour == "blue");
+}
+
+BOOST_AUTO_TEST_CASE(other_marks_and_odd_sizes_give_nothing) {
+    cv::Mat picture = tissue();
+    cv::circle(picture, {120, 120}, 30, white, 2, cv::LINE_AA);
+    cv::line(picture, {250, 100}, {380, 170}, white, 2, cv::LINE_AA);
+    cv::drawMarker(picture, {200, 300}, white, cv::MARKER_CROSS, 12, 2);
+    cv::putText(picture, "WAVY 4.7 mm", {300, 400}, cv::FONT_HERSHEY_SIMPLEX, 0.6, white, 1, cv::LINE_AA);
+    BOOST_TEST(find_pointers(picture, {.caption = "A cyst (arrow)."}).pointers.empty());
+    for (const cv::Size size : {cv::Size(1, 1), {1100, 1}, {7, 900}, {9, 9}, {1100, 30}})
+        BOOST_TEST(find_pointers(tissue(size), {}).ink.empty());
+}
+
+BOOST_AUTO_TEST_CASE(each_selector_gives_its_region) {
+    cv::Mat picture = tissue();
+    cv::ellipse(picture, {300, 240}, {42, 30}, 0, 0, 360, cv::Scalar::all(50), cv::FILLED, cv::LINE_AA);
+    fill(picture, turned(block_arrow, 0, {254, 240}), white);
+    const auto region = [&](RegionSelector selector) {
+        return analyze_figure({}, encode_png(picture), {.selector = selector}).pointers.at(0).roi.box;
+    };
+    BOOST_TEST(overlap(region(RegionSelector::learned), {258, 210, 342, 270}) > 0.7F);
+    BOOST_TEST(overlap(region(RegionSelector::nearest_centroid), {258, 210, 342, 270}) > 0.7F);
+    BOOST_TEST(overlap(region(RegionSelector::square), {204, 140, 404, 340}) > 0.93F);
+    // The square's side is in pixels of the original, which analysis reduces.
+    cv::resize(picture, picture, {}, 3, 3);
+    BOOST_TEST(region(RegionSelector::square).width() == 200, boost::test_tools::tolerance(0.02F));
+}
+
+BOOST_AUTO_TEST_CASE(the_example_collection_shows_what_its_captions_say) {
+    const test::ScratchFolder folder;
+    BOOST_TEST(write_example_collection(folder / "demo") == 24);
+    for (const Scene& scene : read_labelled_scenes(folder / "demo/figures.jsonl")) {
+        BOOST_TEST(scene.figure.caption.starts_with("Synthetic"));
+        const std::vector<PointerCue> cues = find_pointer_cues(scene.figure);
+        const std::vector<Pointer> found = find_pointers(scene.pixels, scene.figure).pointers;
+        BOOST_TEST(found.size() == (cues.empty() ? 0U : cues[0].count == 1 ? 1U : 2U), scene.figure.id);
+        for (const Pointer& pointer : found)
+            BOOST_TEST((!cues.empty() && pointer.kind == cues[0].kind && !pointer.phrase.empty()),
+                       scene.figure.id);
+    }
+    const std::string first = read_file(folder / "demo/images/liver-1.jpg");
+    write_example_collection(folder / "demo");
+    BOOST_TEST((read_file(folder / "demo/images/liver-1.jpg") == first));
+    folder.write("mine/figures.jsonl", "{\"id\":\"mine\"}\n");
+    BOOST_CHECK_THROW(write_example_collection(folder / "mine"), Error);
+    BOOST_TEST(read_file(folder / "mine/figures.jsonl") == "{\"id\":\"mine\"}\n");
+    BOOST_TEST(!std::filesystem::exists(folder / "mine/images"));
+}
+
+BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
+    const test::ScratchFolder data;
+    cv::Mat marked = tissue({320, 320});
+    fill(marked, turned(block_arrow, 0, {150, 160}), white);
+    data.write("radiology/marked.png", encode_png(marked));
+    data.write("radiology/plain.png", encode_png(tissue({320, 320})));
+    std::string labelled;
+    for (int i = 0; i < 8; ++i) {
+        labelled +=
+            R"({"id":"m)" + std::to_string(i) +
+            R"(","image":"marked.png","pointers":[{"kind":"arrow","tip":[150,160],"tail":[100,160],"target":[152,140,190,180]}]})"
+            "\n";
+    }
+    data.write("radiology/pointers-train.jsonl", labelled);
+    data.write("radiology/pointers-test.jsonl", R"({"id":"t","article":"PMC1","image":"absent.png"})");
+    data.write("radiology/figures.jsonl", R"({"id":"t","image":"absent.png","caption":"CT"}
+{"id":"sibling","article":"PMC1","image":"absent.png","caption":"CT"}
+{"id":"b","image":"plain.png","caption":"CT"})");
+    data.write("modality/figures.jsonl", "");
+    const test::ScratchFolder first, second;
+    for (const auto* models : {&first, &second})
+        train_pointer_models(
+            {data.path, models->path, {pointer_stages.begin(), pointer_stages.end()}, 0.0004});
+    int files = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(first.path)) {
+        const std::filesystem::path name = entry.path().filename();
+        BOOST_TEST((read_file(entry.path()) == read_file(second / name)), name);
+        BOOST_TEST(std::filesystem::exists(test::source_path("analyzers/image/models") / name));
+        ++files;
+    }
+    BOOST_TEST(files == 7);
+}
+
+BOOST_AUTO_TEST_CASE(real_pointers_are_found, *boost::unit_test::precondition(test::has_data)) {
+    int wanted = 0, found = 0, matched = 0;
+    for (const Scene& scene : read_labelled_scenes(test::data_path("radiology/pointers-train.jsonl"))) {
+        const Overlays overlays = find_pointers(scene.pixels, scene.figure);
+        found += int(overlays.pointers.size());
+        for (const Mark& mark : scene.marks) {
+            const bool met = std::ranges::any_of(aims_of(overlays), [&](const Aim& aim) {
+                return matches(mark, aim.tip, aim.heading, scene.pixels.size());
+            });
+            wanted += int(!mark.doubtful);
+            mark.doubtful ? found -= int(met) : matched += int(met);
+        }
+    }
+    BOOST_TEST(matched >= 0.9 * wanted);
+    BOOST_TEST(matched >= 0.94 * found);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
