@@ -10,3 +10,11 @@ foreach(source IN LISTS sources)
   target_link_libraries(bench_${name} PRIVATE fovea_indexer benchmark::benchmark fmt::fmt
     fovea_system::opencv_imgcodecs nlohmann_json::nlohmann_json PkgConfig::fovea_eigen TBB::tbb)
 endforeach()
+
+find_package(OpenMP REQUIRED)
+find_package(LAPACK REQUIRED)
+fovea_find_library(faiss faiss/Index.h)
+foreach(name rerank)
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/plugin/src)
+  target_link_libraries(bench_${name} PRIVATE fovea_system::faiss LAPACK::LAPACK OpenMP::OpenMP_CXX)
+endforeach()
