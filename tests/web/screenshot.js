@@ -1,0 +1,15 @@
+// Makes docs/screenshot.png from the example collection: npm run screenshot
+import { launchBrowser, serveExamples } from "./site.js";
+
+const site = await serveExamples();
+const browser = await launchBrowser();
+try {
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+  await page.goto(`${site.address}?q=CT+of+a+lesion+or+cyst&figure=liver-2&pointer_index=0&open=liver-2`, {
+    waitUntil: "networkidle",
+  });
+  await page.screenshot({ path: "docs/screenshot.png" });
+} finally {
+  await browser.close();
+  site.stop();
+}
