@@ -38,7 +38,7 @@ const std::vector<Parameter> text_parameters{
     {"supplied_concept", text<&TextWeights::supplied_concept>, 0.05, 0.6},
     {"site", text<&TextWeights::site>, 0.1, 0.8},
     {"modality", text<&TextWeights::modality>, 0.7, 5},
-    {"proximity", text<&TextWeights::proximity>, 0.04, 0.4},
+    {"proximity", text<&TextWeights::proximity>, 0.08, 0.8},
     {"pointed", text<&TextWeights::pointed>, 0.02, 0.3},
     {"k1", text<&TextWeights::k1>, 1, 5},
     {"b", text<&TextWeights::b>, 0.3, 0.9}};

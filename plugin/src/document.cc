@@ -7,6 +7,7 @@
 #include "fovea/bytes.h"
 #include "fovea/region_list.h"
 #include "fovea/signature_table.h"
+#include "pair_terms.h"
 #include "picture_list.h"
 #include "terms.h"
 #include "visual_terms.h"
@@ -14,8 +15,8 @@
 namespace fovea {
 namespace {
 
-// No phrase or proximity reaches from one text into the next.
-constexpr Xapian::termpos gap_between_texts = 20;
+// No phrase reaches from one text into the next.
+constexpr Xapian::termpos gap_between_texts = 1;
 
 class TextIndexer {
   public:
@@ -52,14 +53,12 @@ class TextIndexer {
                                   field.weight);
         }
         for (const MeaningTerm& meaning : meaning_terms(text, abbreviations_, vocabularies_, schema_)) {
-            const Xapian::termcount weight = meaning.is_implied ? (field.weight + 1) / 2 : field.weight;
-            if (!meaning.has_position) {
-                document_.add_term(meaning.term, weight);
-                continue;
-            }
-            document_.add_posting(meaning.term, position_ + meaning.first, weight);
-            // OP_NEAR wants two positions, and "hepatoma" alone puts a mass near the liver.
-            if (meaning.is_implied) document_.add_posting(meaning.term, position_ + meaning.first + 1, 0);
+            document_.add_term(meaning.term, meaning.is_implied ? (field.weight + 1) / 2 : field.weight);
+        }
+        // An abstract is long, says little about one figure, and would double the terms.
+        if (&field != &schema_.abstract) {
+            for (const std::string& term : pair_terms(text, vocabularies_.lexicon, schema_))
+                document_.add_term(term, 1);
         }
         position_ += text.tokens.size() + gap_between_texts;
     }

@@ -5,6 +5,7 @@
 
 #include "aspects.h"
 #include "facets.h"
+#include "pair_terms.h"
 #include "terms.h"
 
 namespace fovea {
@@ -13,13 +14,9 @@ namespace {
 using Xapian::Query;
 using Terms = std::vector<std::string>;
 
-constexpr Xapian::termcount near_window = 6;
-// Checking positions is the dearest part of a match, and a long request says enough without it.
-constexpr size_t most_near_pairs = 8;
-
 template <class Items>
-Query joined(Query::op op, const Items& items, Xapian::termcount window = 0) {
-    return items.size() == 1 ? Query(items[0]) : Query(op, items.begin(), items.end(), window);
+Query joined(Query::op op, const Items& items) {
+    return items.size() == 1 ? Query(items[0]) : Query(op, items.begin(), items.end());
 }
 
 bool is_modality_name(std::string_view id) {
@@ -45,7 +42,7 @@ class QueryWords::Understanding {
         const bool only_modalities =
             std::ranges::all_of(aspects, [&](const Aspect& a) { return is_broad_modality(a); });
         Terms previous;
-        size_t near_pairs = 0;
+
         for (size_t first = 0, last = 0; first < aspects.size(); first = last) {
             for (++last; last < aspects.size() && aspects[last].is_alternative;) ++last;
             const std::span<const Aspect> group(&aspects[first], last - first);
@@ -54,10 +51,11 @@ class QueryWords::Understanding {
             add_group(group, is_preference && !only_modalities ? bonuses_ : matches_, is_preference);
             if (is_preference) continue;
             const Terms placed = placed_terms(group);
-            if (!previous.empty() && previous != placed && near_pairs++ < most_near_pairs) {
-                const std::array pair{joined(Query::OP_OR, previous), joined(Query::OP_OR, placed)};
-                add(bonuses_, weights_.proximity, joined(Query::OP_NEAR, pair, near_window));
+            Terms pairs;
+            for (const std::string& a : previous) {
+                for (const std::string& b : placed) pairs.push_back(pair_term(schema_, a, b));
             }
+            add_terms(bonuses_, weights_.proximity, pairs);
             previous = placed;
         }
         return {Query::OP_AND_MAYBE, joined(Query::OP_OR, matches_), joined(Query::OP_OR, bonuses_)};
@@ -110,9 +108,10 @@ class QueryWords::Understanding {
             meanings.insert(meanings.end(), concepts.begin(), concepts.end());
             add_terms(matches, weights_.supplied_concept / group.size(), supplied_terms(aspect));
             if (aspect.last > aspect.first + 1) {
-                Terms typed;
-                for (size_t i = aspect.first; i < aspect.last; ++i) typed.push_back(word(i));
-                add(bonuses_, weights_.phrase, joined(Query::OP_PHRASE, typed));
+                add_terms(bonuses_, weights_.phrase,
+                          {wording_term(
+                              schema_,
+                              std::span(request_.tokens).subspan(aspect.first, aspect.last - aspect.first))});
             }
         }
         add_terms(matches, is_preference ? weights_.named_modality : 1, meanings);
@@ -180,10 +179,6 @@ class QueryWords::Understanding {
             }
         }
         return wording;
-    }
-
-    void add(std::vector<Query>& list, double weight, const Query& query) {
-        if (weight > 0) list.push_back(weight * query);
     }
 
     // Saying a thing twice, or saying what was already implied, does not make it count twice.
@@ -292,15 +287,17 @@ class QueryWords::Understanding {
         return terms;
     }
 
-    // The terms of a group that have positions.
+    // The terms by which pair terms know a group.
     Terms placed_terms(std::span<const Aspect> group) const {
         std::set<std::string> terms;
         for (const Aspect& aspect : group) {
             const Terms concepts = lexicon_terms(aspect);
             terms.insert(concepts.begin(), concepts.end());
-            if (concepts.empty()) terms.insert(word(aspect.last - 1));
+            if (concepts.empty()) terms.insert(stems(aspect).back());
         }
-        return {terms.begin(), terms.end()};
+        // Two long lists of alternatives would make a pair of every two members.
+        constexpr size_t most = 6;
+        return {terms.begin(), std::next(terms.begin(), std::min(most, terms.size()))};
     }
 
     QueryWords& owner_;

@@ -17,13 +17,13 @@ std::span<const std::string> texts_of(const Figure& figure) {
 }
 
 void add_concepts(const TaggedText& text, const std::vector<ConceptSpan>& spans, const Vocabulary& vocabulary,
-                  const std::string& prefix, bool has_position, std::vector<MeaningTerm>& terms) {
+                  const std::string& prefix, std::vector<MeaningTerm>& terms) {
     for (const auto& [first, last, number] : spans) {
         const bool denied = text.is_denied(first);
-        terms.push_back({make_term(prefix, vocabulary.id(number), denied), first, last, false, has_position});
+        terms.push_back({make_term(prefix, vocabulary.id(number), denied), first, last, false});
         if (denied) continue;
         for (const ConceptNumber implied : vocabulary.implied_by(number)) {
-            terms.push_back({make_term(prefix, vocabulary.id(implied)), first, last, true, has_position});
+            terms.push_back({make_term(prefix, vocabulary.id(implied)), first, last, true});
         }
     }
 }
@@ -66,8 +66,8 @@ std::vector<MeaningTerm> meaning_terms(const TaggedText& text, const Abbreviatio
         if (long_form == abbreviations.end()) continue;
         for (const Token& token : long_form->second) add_stem(token, true);
     }
-    add_concepts(text, text.lexicon, vocabularies.lexicon, schema.lexicon_concept, true, terms);
-    add_concepts(text, text.supplied, vocabularies.supplied, schema.supplied_concept, false, terms);
+    add_concepts(text, text.lexicon, vocabularies.lexicon, schema.lexicon_concept, terms);
+    add_concepts(text, text.supplied, vocabularies.supplied, schema.supplied_concept, terms);
     return terms;
 }
 

@@ -28,7 +28,6 @@ struct MeaningTerm {
     std::string term;
     std::uint32_t first = 0, last = 0;
     bool is_implied = false;
-    bool has_position = false;
 };
 
 /// The stems and concepts of a text, and the concepts that those imply.

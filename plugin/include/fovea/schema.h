@@ -23,6 +23,7 @@ struct Schema {
     std::string likelihood = "XL:";  ///< A modality, with its probability as the frequency.
     std::string facet = "XF:";
     std::string visual = "XI:";
+    std::string pair = "XJ:";  ///< Words and concepts that are near each other.
 
     Xapian::valueno id_slot = 0, article_slot = 1, facets_slot = 2;
     Xapian::valueno signatures_slot = 3;  ///< What the `fused` ranking reads.

@@ -10,8 +10,8 @@ struct TextWeights {
     double modality = 2;            ///< What the picture appears to be.
     double named_modality = 0.5;    ///< The modality that the text names.
     double part = 0.7;              ///< "Liver" and "enlarged", for "hepatomegaly".
-    double phrase = 0.15;           ///< A concept's name exactly as typed.
-    double proximity = 0.15;        ///< Neighbours in the query that are near each other in the text.
+    double phrase = 0.30;           ///< A concept's name exactly as typed.
+    double proximity = 0.30;        ///< Neighbours in the query that are near each other in the text.
     double pointed = 0.1;           ///< A finding that a pointer marks.
     double k1 = 2.4, b = 0.6;       ///< BM25. An occurrence in an abstract counts 2.
 };
