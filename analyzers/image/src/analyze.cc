@@ -1,9 +1,22 @@
 #include "fovea/analyze.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "embedded/modality_both_svm.h"
+#include "embedded/modality_caption_svm.h"
+#include "embedded/modality_image_svm.h"
+#include "embedded/picture_model.h"
+#include "embedded/region_signature_mat.h"
+#include "embedded/utility_svm.h"
+#include "embedded/visual_concepts_mat.h"
 #include "figure_view.h"
 #include "fovea/analysis_picture.h"
+#include "fovea/bytes.h"
+#include "fovea/vocabulary.h"
+#include "learning/caption_terms.h"
+#include "learning/figure_labels.h"
 #include "panels/panels.h"
 #include "segmentation/salient_segments.h"
 
@@ -12,6 +25,12 @@ namespace {
 
 constexpr int regions_per_figure = 24;
 constexpr int thumbnail_side = 384, thumbnail_quality = 50;
+
+std::string short_digest(std::initializer_list<std::string_view> parts) {
+    std::string all;
+    for (const std::string_view part : parts) all += part;
+    return fmt::format("{:08x}", static_cast<std::uint32_t>(hash_bytes(all)));
+}
 
 /// Each panel has an equal share of the regions, and the most salient of all come first.
 std::vector<Region> salient_regions(FigureView& view) {
@@ -41,18 +60,26 @@ std::vector<Region> salient_regions(FigureView& view) {
 Analysis analyze_figure(const Figure& figure, std::optional<std::string_view> image,
                         const AnalysisOptions& options) {
     Analysis analysis;
-    if (!image) return analysis;
+    const std::vector<std::string> terms = caption_terms(figure.caption);
+    analysis.utility = classify_utility(terms);
+    if (!image) {
+        analysis.modality = classify_modality(terms, {});
+        return analysis;
+    }
+
     FigureView view(decode_image(*image), figure);
     analysis.width = view.image.width;
     analysis.height = view.image.height;
-    for (const PanelView& panel : view.panels) {
+    const std::vector<PanelReading> readings = view.read_panels();
+    analysis.modality = classify_modality(terms, readings);
+    for (size_t i = 0; i < readings.size(); ++i) {
+        const PanelView& panel = view.panels[i];
         analysis.panels.push_back({.box = view.image.to_original(to_box(panel.picture().frame)),
-                                   .descriptor = panel.describe_whole(options.extras)});
+                                   .descriptor = panel.describe_whole(readings[i].picture, options.extras)});
     }
-    analysis.whole =
-        view.panels.size() == 1
-            ? analysis.panels[0].descriptor
-            : PanelView(view.clean, cv::Rect({}, view.clean.size())).describe_whole(options.extras);
+    analysis.whole = view.panels.size() == 1 ? analysis.panels[0].descriptor
+                                             : PanelView(view.clean, cv::Rect({}, view.clean.size()))
+                                                   .describe_whole(mean_reading(readings), options.extras);
     analysis.regions = salient_regions(view);
     analysis.pointers = view.described_pointers(options);
     for (const Letter& letter : view.overlays.letters) {
@@ -73,12 +100,18 @@ std::string draw_analysis_png(std::string_view image, const Analysis& analysis) 
     return encode_png(pixels);
 }
 
+// Raise a number here with any change of code that changes descriptors, or the rest of the analysis.
 std::string descriptor_model_id() {
-    return "regions-1";
+    return "descriptors-2-" +
+           short_digest({embedded::picture_model_digest(), embedded::region_signature_mat_digest(),
+                         embedded::visual_concepts_mat_digest()});
 }
 
 std::string analysis_model_id() {
-    return descriptor_model_id() + " " + pointer_model_id();
+    const std::string labels = short_digest(
+        {embedded::modality_both_svm_digest(), embedded::modality_caption_svm_digest(),
+         embedded::modality_image_svm_digest(), embedded::utility_svm_digest(), imaging_lexicon_origin()});
+    return descriptor_model_id() + " analysis-1-" + labels + " " + pointer_model_id();
 }
 
 }  // namespace fovea

@@ -142,7 +142,9 @@ Example describe_example(std::string_view image, const Selection& selection, con
 
     if (!selection.box && selection.polygon.empty() && selection.segments.empty()) {
         PanelView& panel_view = whole_figure();
-        Example example{panel_view.describe_whole(options.extras), {}, characteristic_regions(panel_view)};
+        Example example{panel_view.describe_whole(mean_reading(view.read_panels()), options.extras),
+                        {},
+                        characteristic_regions(panel_view)};
         for (const Pointer& pointer : view.described_pointers(options))
             example.regions.push_back(pointer.roi.descriptor);
         return example;
@@ -154,7 +156,8 @@ Example describe_example(std::string_view image, const Selection& selection, con
     const bool holds_it = intersection(box, to_box(nearest.picture().frame)).area() >= 0.6F * box.area();
     PanelView& panel_view = holds_it ? nearest : whole_figure();
     return {
-        panel_view.describe_whole(options.extras),
+        panel_view.describe_whole(holds_it ? nearest.read() : mean_reading(view.read_panels()),
+                                  options.extras),
         {panel_view.describe(footprint_of(panel_view, box, pixels, selection.foreground), options.extras)},
         characteristic_regions(panel_view)};
 }

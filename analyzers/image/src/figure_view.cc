@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "descriptors/extras.h"
+#include "learning/projection.h"
+#include "learning/region_signature.h"
 #include "panels/panels.h"
 #include "pointers/select_regions.h"
 
@@ -10,34 +13,51 @@ namespace {
 
 constexpr int least_panel_pixels = 80 * 80;
 
-void project_bins(Descriptor& descriptor) {
-    std::array<float, 64> direction{};
-    for (const BinRange range : {lightness_bins, gist_bins, phog_bins}) {
-        const float even = 255 / std::sqrt(static_cast<float>(range.count));
-        for (int i = range.first; i < range.first + range.count; ++i) {
-            direction[i * 37 % 64] += (descriptor.bins[i] - even) * (i / 64 % 2 == 0 ? 1 : -1);
-        }
-    }
-    descriptor.set_signature(direction);
-}
-
 }  // namespace
 
 PanelView::PanelView(const cv::Mat& pixels, cv::Rect frame, int area)
-    : pixels_(pixels), picture_(make_working_picture(pixels, frame, area)), responses_(picture_) {}
+    : pixels_(pixels),
+      content_(content_box(pixels(frame)) + frame.tl()),
+      picture_(make_working_picture(pixels, frame, area)),
+      responses_(picture_) {}
 
 const Hierarchy& PanelView::hierarchy() {
     if (!hierarchy_) hierarchy_ = segment_picture(picture_);
     return *hierarchy_;
 }
 
-Descriptor PanelView::describe_whole(const std::vector<std::string>& extras) const {
-    return describe(to_box(picture_.frame), extras);
+PictureReading PanelView::read() const {
+    return PictureModel::shipped().read(pixels_(content_));
 }
 
-Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std::string>&) const {
+Descriptor PanelView::describe_whole(const PictureReading& reading,
+                                     const std::vector<std::string>& extras) const {
+    return describe_with(project(reading.row(), PictureModel::shipped().signature),
+                         Footprint::of_box(picture_, to_box(picture_.frame)), extras);
+}
+
+Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std::string>& extras) const {
+    const cv::Rect2f content = Footprint::of_box(picture_, to_box(content_)).box;
+    return describe_with(region_signature(responses_, footprint.box, content), footprint, extras);
+}
+
+cv::Mat1f PanelView::region_features(const Box& box) const {
+    return fovea::region_features(responses_, Footprint::of_box(picture_, box).box,
+                                  Footprint::of_box(picture_, to_box(content_)).box);
+}
+
+Descriptor PanelView::describe_with(const cv::Mat1f& signature, const Footprint& footprint,
+                                    const std::vector<std::string>& extras) const {
     Descriptor descriptor = describe_region(picture_, responses_, footprint);
-    project_bins(descriptor);
+    descriptor.set_signature({signature[0], signature.total()});
+    const cv::Size size = picture_.frame.size();
+    const Box& share = descriptor.shape.box;
+    const cv::Rect crop = covering_rect(
+        {share.x0 * size.width, share.y0 * size.height, share.x1 * size.width, share.y1 * size.height}, size);
+    for (const std::string& name : extras) {
+        descriptor.extras[name] =
+            extra_descriptor(name, pixels_(picture_.frame)(crop), responses_, footprint.box);
+    }
     return descriptor;
 }
 
@@ -61,6 +81,15 @@ int FigureView::panel_at(Point p) const {
         return std::hypot(p.x - std::clamp(p.x, box.x0, box.x1), p.y - std::clamp(p.y, box.y0, box.y1));
     };
     return static_cast<int>(std::ranges::min_element(panels, {}, distance) - panels.begin());
+}
+
+std::vector<PanelReading> FigureView::read_panels() const {
+    float total = 0;
+    for (const PanelView& panel : panels) total += panel.picture().frame.area();
+    std::vector<PanelReading> readings(panels.size());
+    for (size_t i = 0; i < panels.size(); ++i)
+        readings[i] = {panels[i].read(), panels[i].picture().frame.area() / total};
+    return readings;
 }
 
 void FigureView::choose_pointer_regions(RegionSelector selector) {

@@ -4,6 +4,7 @@
 #include "descriptors/describe_region.h"
 #include "fovea/analyze.h"
 #include "fovea/sub_captions.h"
+#include "learning/picture_model.h"
 #include "pointers/find_pointers.h"
 #include "segmentation/hierarchy.h"
 
@@ -19,15 +20,25 @@ class PanelView {
     /// Made on first use.
     const Hierarchy& hierarchy();
 
-    Descriptor describe_whole(const std::vector<std::string>& extras = {}) const;
+    /// What the picture model makes of it.
+    PictureReading read() const;
+
+    Descriptor describe_whole(const PictureReading& reading,
+                              const std::vector<std::string>& extras = {}) const;
     Descriptor describe(const Footprint& footprint, const std::vector<std::string>& extras = {}) const;
     /// In the pixels of the figure, like `frame`.
     Descriptor describe(const Box& box, const std::vector<std::string>& extras = {}) const {
         return describe(Footprint::of_box(picture_, box), extras);
     }
+    /// What a region's signature is projected from.
+    cv::Mat1f region_features(const Box& box) const;
 
   private:
+    Descriptor describe_with(const cv::Mat1f& signature, const Footprint& footprint,
+                             const std::vector<std::string>& extras) const;
+
     cv::Mat pixels_;
+    cv::Rect content_;  ///< The frame without its plain borders.
     WorkingPicture picture_;
     Responses responses_;
     std::optional<Hierarchy> hierarchy_;
@@ -39,6 +50,8 @@ struct FigureView {
 
     /// The panel that holds `p`, or else the nearest.
     int panel_at(Point p) const;
+    /// Each panel's reading, and its share of their area.
+    std::vector<PanelReading> read_panels() const;
     /// Gives each pointer its region's box and panel.
     void choose_pointer_regions(RegionSelector selector);
     /// The pointers with their regions chosen and described, in the pixels of the original image.

@@ -4,6 +4,8 @@
 
 #include "command.h"
 #include "fovea/error.h"
+#include "fovea/read_figures.h"
+#include "fovea/train_figure_models.h"
 #include "fovea/train_pointers.h"
 
 namespace fovea::app {
@@ -14,7 +16,9 @@ std::vector<std::string> only;
 double effort = 1;
 
 std::vector<std::string> stages() {
-    return {pointer_stages.begin(), pointer_stages.end()};
+    std::vector<std::string> names(pointer_stages.begin(), pointer_stages.end());
+    names.insert(names.end(), {"pictures", "region-signatures", "utility"});
+    return names;
 }
 
 Status train() {
@@ -25,6 +29,18 @@ Status train() {
     const std::vector<std::string> wanted = only.empty() ? stages() : only;
     const auto report = [](const std::string& news) { fmt::print(stderr, "{}\n", news); };
     train_pointer_models({data, models, wanted, effort, report});
+    const auto wants = [&](const char* stage) { return std::ranges::count(wanted, stage) > 0; };
+    const FigureTraining training{.data = data, .output = models, .report = report};
+    if (wants("pictures")) train_picture_models(training);
+    if (wants("region-signatures")) train_region_models(training);
+    if (wants("utility")) {
+        std::vector<Figure> articles;
+        read_figures({training.data / "articles/xml"},
+                     {.figure = [&](SourceFigure&& source) { articles.push_back(source.figure); },
+                      .refusal = [&](const std::string& origin,
+                                     const std::string& cause) { report(origin + ": " + cause); }});
+        train_utility_model(training, articles);
+    }
     return succeeded;
 }
 

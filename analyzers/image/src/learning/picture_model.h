@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "learning/patch_features.h"
+
+namespace fovea {
+
+/// The kinds of a single picture. A figure may also be "mixed".
+constexpr std::array<std::string_view, 9> picture_kinds{
+    "ct",         "mr",     "radiograph", "ultrasound", "angiography", "nuclear", "photomicrograph",
+    "photograph", "diagram"};
+
+/// The dimensions of the latent space of captions. With the kinds they fill five vectors of 16.
+constexpr int topic_count = 71;
+
+/// What a picture seems to be, and what its caption is likely to speak of.
+struct PictureReading {
+    std::array<float, picture_kinds.size()> kinds{};  ///< Probabilities.
+    std::array<float, topic_count> topics{};
+
+    /// From a row of scores for the kinds and then topics.
+    static PictureReading of_outputs(const float* outputs);
+    /// The kinds and then the topics.
+    cv::Mat1f row() const;
+};
+
+/// One panel of a figure.
+struct PanelReading {
+    PictureReading picture;
+    float share = 1;  ///< Of the area of all the panels.
+};
+
+/// The mean by area.
+PictureReading mean_reading(const std::vector<PanelReading>& panels);
+
+/// Kernel ridge regression from a picture's features to its kind and its caption's topics.
+/// Each matrix is one for project().
+struct PictureModel {
+    std::vector<PatchDictionary> dictionaries;
+    cv::Mat1f reduction;  ///< From features to their principal components.
+    cv::Mat1f landmarks;  ///< From those, as a unit vector, to the log of its kernel with each landmark.
+    cv::Mat1f outputs;    ///< From the kernels to the scores of kinds, and topics.
+    cv::Mat1f signature;  ///< From PictureReading::row().
+
+    /// The model that is built in, parsed on first use.
+    static const PictureModel& shipped();
+    std::string serialise() const;
+    /// Throws CorruptError.
+    static PictureModel parse(std::string_view bytes);
+
+    /// A row of kernels for each row of features.
+    cv::Mat1f kernels(const cv::Mat1f& features) const;
+    /// From 8-bit BGR that is all content.
+    PictureReading read(const cv::Mat& bgr) const;
+};
+
+}  // namespace fovea

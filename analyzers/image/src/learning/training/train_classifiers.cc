@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <span>
+#include <sstream>
+
+#include "embedded/utility_labels_tsv.h"
+#include "fovea/bytes.h"
+#include "fovea/train_figure_models.h"
+#include "learning/caption_terms.h"
+#include "learning/figure_labels.h"
+#include "learning/projection.h"
+#include "learning/training/measures.h"
+#include "learning/training/train_picture_model.h"
+
+namespace fovea {
+namespace {
+
+struct LabelledSample {
+    LinearClassifier::Sample sample;
+    int fold = 0;
+    bool learned = true, measured = true;
+};
+
+/// Writes the classifier, and reports its accuracy when each fold is left out in turn.
+void train_classifier(const FigureTraining& training, const std::string& name,
+                      const std::vector<LabelledSample>& samples, double cost) {
+    const auto train_without = [&](int fold) {
+        std::vector<LinearClassifier::Sample> kept;
+        for (const LabelledSample& s : samples) {
+            if (s.learned && s.fold != fold) kept.push_back(s.sample);
+        }
+        return LinearClassifier::train(kept, cost, training.seed);
+    };
+    write_file(training.output / (name + ".svm"), train_without(-1).serialise());
+    std::map<std::string, cv::Vec2i> by_label;
+    for (int fold = 0; fold < study_folds; ++fold) {
+        const LinearClassifier classifier = train_without(fold);
+        for (const LabelledSample& s : samples) {
+            if (!s.measured || s.fold != fold) continue;
+            by_label[s.sample.label] += cv::Vec2i(
+                static_cast<int>(classifier.classify(s.sample.features)[0].label == s.sample.label), 1);
+        }
+    }
+    cv::Vec2d total;
+    std::string parts;
+    for (const auto& [label, counts] : by_label) {
+        total += counts;
+        parts += fmt::format(", {} {}/{}", label, counts[0], counts[1]);
+    }
+    training.report(fmt::format("{}: accuracy {:.3f} of {}{}", name, total[0] / total[1], total[1], parts));
+}
+
+/// The classifiers learn from held-out readings, and so trust the picture model as far as new figures
+/// deserve.
+void train_modality(const FigureTraining& training, const std::vector<StudyFigure>& figures,
+                    const std::vector<std::vector<PanelReading>>& readings) {
+    for (const auto& [evidence, name] :
+         {std::pair{Evidence::image, "image"}, {Evidence::caption, "caption"}, {Evidence::both, "both"}}) {
+        std::vector<LabelledSample> samples;
+        for (size_t i = 0; i < figures.size(); ++i) {
+            const StudyFigure& study = figures[i];
+            if (study.modality.empty() || (evidence != Evidence::image && study.terms.empty())) continue;
+            samples.push_back({{modality_features(evidence, study.terms, readings[i]), study.modality},
+                               study.fold,
+                               !study.judged});
+        }
+        train_classifier(training, std::string("modality-") + name, samples, 1);
+    }
+}
+
+/// Each figure is a query against the others of its fold, none of which the regression that read them had
+/// seen.
+void report_signatures(const FigureTraining& training, const std::vector<StudyFigure>& figures,
+                       const TrainedPictureModel& trained) {
+    std::map<std::string, cv::Vec2d> areas;
+    double agreement = 0;
+    for (int fold = 0; fold < study_folds; ++fold) {
+        cv::Mat1f labelled, captioned, topics;
+        std::vector<std::string> labels;
+        for (size_t i = 0; i < figures.size(); ++i) {
+            if (figures[i].fold != fold) continue;
+            const cv::Mat1f signature =
+                project(mean_reading(trained.held_out[i]).row(), trained.model.signature);
+            if (!figures[i].modality.empty()) {
+                labelled.push_back(signature);
+                labels.push_back(figures[i].modality);
+            }
+            if (figures[i].judged || figures[i].topics.empty()) continue;
+            captioned.push_back(signature);
+            topics.push_back(figures[i].topics);
+        }
+        agreement += neighbour_agreement(cosines(captioned), topics) / study_folds;
+        const cv::Mat1f similarities = cosines(labelled);
+        for (int query = 0; query < labelled.rows; ++query) {
+            std::vector<std::pair<float, bool>> scored;
+            for (int other = 0; other < labelled.rows; ++other) {
+                if (other != query)
+                    scored.emplace_back(similarities(query, other), labels[other] == labels[query]);
+            }
+            areas[labels[query]] += cv::Vec2d(roc_area(scored), 1);
+        }
+    }
+    double mean = 0;
+    std::string parts;
+    for (const std::string_view kind : std::span(picture_kinds).first(4)) {
+        const cv::Vec2d& area = areas[std::string(kind)];
+        mean += area[0] / area[1] / 4;
+        parts += fmt::format(", {} {:.3f}", kind, area[0] / area[1]);
+    }
+    training.report(
+        fmt::format("picture signature: same-modality ROC area {:.3f}{}; caption agreement {:.3f}", mean,
+                    parts, agreement));
+}
+
+}  // namespace
+
+void train_picture_models(const FigureTraining& training) {
+    std::vector<StudyFigure> figures = read_study_set(training.data);
+    add_topics(figures);
+    cv::RNG random(training.seed);
+    const TrainedPictureModel trained = train_picture_model(figures, random);
+    write_file(training.output / "picture.model", trained.model.serialise());
+    report_signatures(training, figures, trained);
+    train_modality(training, figures, trained.held_out);
+}
+
+void train_utility_model(const FigureTraining& training, const std::vector<Figure>& articles) {
+    std::map<std::string, Figure> figures;
+    for (const Figure& figure : articles) figures.emplace(figure.id, figure);
+    for (const StudyFigure& study : read_study_set(training.data))
+        figures.emplace(study.figure.id, study.figure);
+    std::vector<LabelledSample> samples;
+    std::istringstream lines{std::string(embedded::utility_labels_tsv())};
+    for (std::string id, label; std::getline(lines, id, '\t') && std::getline(lines, label);) {
+        if (id == "id") continue;
+        const auto figure = figures.find(id);
+        if (figure == figures.end())
+            throw Error(fmt::format("the labelled figure {} is not in the data", id));
+        samples.push_back(
+            {{caption_features(caption_terms(figure->second.caption)), label}, fold_of(figure->second)});
+    }
+    train_classifier(training, "utility", samples, 3);
+}
+
+}  // namespace fovea
