@@ -1,16 +1,20 @@
 find_package(CLI11 REQUIRED)
 fovea_find_modules(httplib cpp-httplib)
 
+set(json_sources src/analysis_json.cc src/hit_json.cc)
+add_library(fovea_json STATIC ${json_sources})
+target_include_directories(fovea_json PUBLIC src)
+target_link_libraries(fovea_json PUBLIC fovea_plugin nlohmann_json::nlohmann_json)
+
 # What both programs need to run `search`. front/main.cc says why there are two.
-set(search_sources src/command.cc src/commands/search.cc src/hit_json.cc src/program.cc src/result_text.cc)
+set(search_sources src/command.cc src/commands/search.cc src/program.cc src/result_text.cc)
 add_library(fovea_search_command OBJECT ${search_sources})
-target_include_directories(fovea_search_command PUBLIC src)
 target_compile_definitions(fovea_search_command PUBLIC FOVEA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fovea_search_command
-  PUBLIC fovea_plugin fmt::fmt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+  PUBLIC fovea_json fmt::fmt PRIVATE CLI11::CLI11)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cc)
-list(REMOVE_ITEM sources ${search_sources})
+list(REMOVE_ITEM sources ${json_sources} ${search_sources})
 add_executable(fovea-full ${sources})
 target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib TBB::tbb)
 fovea_embed(fovea-full web)
@@ -20,3 +24,7 @@ target_link_libraries(fovea PRIVATE fovea_search_command)
 target_link_options(fovea PRIVATE LINKER:--as-needed)
 add_dependencies(fovea fovea-full)
 install(TARGETS fovea fovea-full)
+
+if(FOVEA_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -36,3 +36,7 @@ endif()
 
 add_test(NAME installed_package
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_package ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
+
+if(FOVEA_PYTHON)
+  add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR})
+endif()

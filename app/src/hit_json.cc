@@ -3,18 +3,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis_json.h"
+
 namespace fovea::app {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-double rounded(double value, double steps) {
-    return std::round(value * steps) / steps;
-}
-
-Json box_to_json(const Box& box) {
-    return {std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
-}
 
 Json hit_to_json(const Hit& hit) {
     Json json = Json::object();
@@ -26,7 +20,7 @@ Json hit_to_json(const Hit& hit) {
                                      {"picture", hit.parts.picture},
                                      {"region", hit.parts.region},
                                      {"consensus", hit.parts.consensus}}) {
-        if (part) parts[name] = rounded(*part, 1e4);
+        if (part) parts[name] = std::round(*part * 1e4) / 1e4;
     }
     if (hit.region) json["region"] = box_to_json(*hit.region);
     if (hit.panel) json["panel"] = box_to_json(*hit.panel);

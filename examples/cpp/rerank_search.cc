@@ -1,6 +1,5 @@
 // Adds re-ranking by pointed region to an ordinary Xapian search.
 // usage: rerank_search INDEX TEXT EXAMPLE_ID
-#include <fovea/analysis_bytes.h>
 #include <fovea/cascade.h>
 #include <fovea/searcher.h>
 
@@ -20,12 +19,7 @@ int main(int argc, char** argv) {
     const Xapian::MSet text_hits = enquire.get_mset(0, 1000);
 
     // What Fovea adds.
-    const auto example = fovea::Searcher(argv[1]).find(argv[3]);
-    if (!example) {
-        std::cerr << "no figure has the id " << argv[3] << '\n';
-        return 1;
-    }
-    const fovea::ImageQuery like{fovea::Ranking::fused, {fovea::as_example(example->analysis)}};
+    const fovea::ImageQuery like = fovea::Searcher(argv[1]).examples_of({.like = {argv[3]}});
     for (const fovea::RankedDocument& hit : fovea::rerank(database, text_hits, like)) {
         std::cout << database.get_document(hit.docid).get_value(fovea::Schema().id_slot) << ' ' << hit.score
                   << '\n';

@@ -113,10 +113,11 @@ IndexReport index_figures(const std::filesystem::path& index,
     IndexWriter writer(index,
                        inputs.empty() ? IndexWriter::IfMissing::refuse : IndexWriter::IfMissing::create);
     IndexReport report;
-    std::optional<AnalysisOptions> settings;
+    std::optional<Settings> settings;
     try {
         settings = refresh(writer, chosen, report);
-        IndexRun(writer, chosen, *settings, report).read(inputs);
+        IndexRun(writer, chosen, settings->analysis, report).read(inputs);
+        if (settings->by_caption_clusters) reselect_regions(writer, chosen, report);
     } catch (const Stopped&) {
         // Half a refresh is dropped, not committed.
         if (!settings) return {.was_stopped = true};

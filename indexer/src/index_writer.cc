@@ -148,12 +148,17 @@ std::vector<std::string> IndexWriter::figures_of(const std::string& article, boo
     return ids;
 }
 
+StoredFigure IndexWriter::load(Xapian::docid document) {
+    const std::string key = database_.get_document(document).get_value(format::bulk_slot);
+    if (pending_bulk_.contains(key + format::bulk_letters[0])) write_bulk();
+    return format::load_figure(database_, document);
+}
+
 void IndexWriter::for_each_figure(const std::function<void(StoredFigure&&, Provenance&&)>& visit) {
-    write_bulk();
     std::vector<Xapian::docid> documents;
     std::copy(database_.postlist_begin(""), database_.postlist_end(""), std::back_inserter(documents));
     for (size_t i = 0; i < documents.size(); ++i) {
-        visit(format::load_figure(database_, documents[i]), provenance_of(database_, documents[i]));
+        visit(load(documents[i]), provenance_of(database_, documents[i]));
         // Opening a value stream moves pending values from memory to disk, without a commit.
         if (i % 4096 == 4095) database_.valuestream_begin(Schema().id_slot);
     }

@@ -20,18 +20,25 @@ namespace {
 constexpr const char* analysis_model_key = "fovea/analysis-model";
 constexpr const char* settings_key = "fovea/analysis-settings";
 
-std::string to_text(const AnalysisOptions& settings) {
-    return fmt::format("{} {}", static_cast<int>(settings.selector), fmt::join(settings.extras, " "));
+std::string to_text(const Settings& settings) {
+    return fmt::format("{} {:d} {}", static_cast<int>(settings.analysis.selector),
+                       settings.by_caption_clusters, fmt::join(settings.analysis.extras, " "));
 }
 
-AnalysisOptions settings_for(const Xapian::Database& database, const IndexOptions& options) {
+Settings settings_for(const Xapian::Database& database, const IndexOptions& options) {
     std::istringstream stored(database.get_metadata(settings_key));
     int selector = 0;
-    stored >> selector;
-    AnalysisOptions settings{options.selector.value_or(static_cast<RegionSelector>(selector)), true};
-    settings.extras.assign(std::istream_iterator<std::string>(stored), {});
-    if (options.extras) settings.extras = *options.extras;
-    std::ranges::sort(settings.extras);
+    bool by_caption_clusters = false;
+    stored >> selector >> by_caption_clusters;
+    Settings settings{{options.selector.value_or(static_cast<RegionSelector>(selector)), true},
+                      options.selector ? options.by_caption_clusters : by_caption_clusters};
+    std::vector<std::string>& extras = settings.analysis.extras;
+    extras =
+        options.extras.value_or(std::vector<std::string>(std::istream_iterator<std::string>(stored), {}));
+    std::ranges::sort(extras);
+    if (settings.by_caption_clusters && !extras.empty()) {
+        throw RequestError("the kim selector chooses among segments, which keep no optional descriptors");
+    }
     return settings;
 }
 
@@ -107,9 +114,9 @@ bool reanalyse(StoredFigure& stored, const AnalysisOptions& settings) {
 
 }  // namespace
 
-AnalysisOptions refresh(IndexWriter& writer, const IndexOptions& options, IndexReport& report) {
+Settings refresh(IndexWriter& writer, const IndexOptions& options, IndexReport& report) {
     const Xapian::Database& database = writer.database();
-    AnalysisOptions settings = settings_for(database, options);
+    Settings settings = settings_for(database, options);
     const bool needs_analysis = database.get_metadata(analysis_model_key) != analysis_model_id() ||
                                 database.get_metadata(index_format::model_key) != descriptor_model_id() ||
                                 database.get_metadata(settings_key) != to_text(settings);
@@ -119,7 +126,7 @@ AnalysisOptions refresh(IndexWriter& writer, const IndexOptions& options, IndexR
     writer.for_each_figure([&](StoredFigure&& stored, Provenance&& provenance) {
         work.add([&, stored = std::move(stored),
                   provenance = std::move(provenance)]() mutable -> OrderedWork::Sequel {
-            const bool had_source = !needs_analysis || reanalyse(stored, settings);
+            const bool had_source = !needs_analysis || reanalyse(stored, settings.analysis);
             // Without its stamp, it is analysed in full as soon as its image is back.
             if (!had_source) provenance.stamp.clear();
             const auto prepared =

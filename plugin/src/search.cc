@@ -1,9 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "facets.h"
-#include "fovea/analysis_bytes.h"
 #include "fovea/text_query.h"
 #include "hit_details.h"
 #include "image_scores.h"
@@ -25,31 +22,6 @@ struct Entry {
     std::vector<std::string> same_article;
 };
 
-ImageQuery with_indexed_examples(const Snapshot& index, const SearchRequest& request) {
-    ImageQuery query = request.image;
-    check_example_count(query.examples.size() + query.counterexamples.size() + request.like.size() +
-                        request.unlike.size());
-    if (query.reorders() && !request.example_model.empty() &&
-        request.example_model != index.descriptor_model) {
-        throw Error(
-            fmt::format("the index holds descriptors of the models {}, and this release has {}: run 'fovea "
-                        "refresh' on it",
-                        index.descriptor_model, request.example_model));
-    }
-    const auto add = [&](const std::vector<std::string>& ids, std::vector<Example>& examples) {
-        for (const std::string& id : ids) {
-            const std::optional<StoredFigure> found = index.find(id);
-            if (!found) throw RequestError(fmt::format("no figure has the id '{}'", id));
-            if (found->analysis.panels.empty())
-                throw RequestError(fmt::format("the figure '{}' has no image", id));
-            examples.push_back(as_example(found->analysis));
-        }
-    };
-    add(request.like, query.examples);
-    add(request.unlike, query.counterexamples);
-    return query;
-}
-
 class Search {
   public:
     Search(const Snapshot& index, const SearchRequest& request)
@@ -58,7 +30,7 @@ class Search {
           schema_(index.schema),
           request_(request),
           text_(parse_query(request, database_, index.vocabularies, schema_)),
-          image_(with_indexed_examples(index, request)),
+          image_(index.examples_of(request)),
           values_(index.shards.each, index.cache.get()) {}
 
     SearchResult run() && {

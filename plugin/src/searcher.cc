@@ -98,6 +98,10 @@ SearchResult Searcher::search(const SearchRequest& request) const {
     return pool_->with_snapshot([&](const Snapshot& index) { return run_search(index, request); });
 }
 
+ImageQuery Searcher::examples_of(const SearchRequest& request) const {
+    return pool_->with_snapshot([&](const Snapshot& index) { return index.examples_of(request); });
+}
+
 std::optional<StoredFigure> Searcher::find(const std::string& id) const {
     return pool_->with_snapshot([&](const Snapshot& index) { return index.find(id); });
 }

@@ -1,5 +1,9 @@
 #include "snapshot.h"
 
+#include <fmt/core.h>
+
+#include "fovea/analysis_bytes.h"
+
 namespace fovea {
 
 Snapshot::Snapshot(const std::filesystem::path& index) : shards(index) {
@@ -41,6 +45,30 @@ std::string Snapshot::thumbnail(const std::string& id) const {
     if (document == 0) return {};
     const auto [shard, local] = locate(document);
     return index_format::load_thumbnail(shard, local);
+}
+
+ImageQuery Snapshot::examples_of(const SearchRequest& request) const {
+    ImageQuery query = request.image;
+    check_example_count(query.examples.size() + query.counterexamples.size() + request.like.size() +
+                        request.unlike.size());
+    if (query.reorders() && !request.example_model.empty() && request.example_model != descriptor_model) {
+        throw Error(
+            fmt::format("the index holds descriptors of the models {}, and this release has {}: run 'fovea "
+                        "refresh' on it",
+                        descriptor_model, request.example_model));
+    }
+    const auto add = [&](const std::vector<std::string>& ids, std::vector<Example>& examples) {
+        for (const std::string& id : ids) {
+            const std::optional<StoredFigure> found = find(id);
+            if (!found) throw RequestError(fmt::format("no figure has the id '{}'", id));
+            if (found->analysis.panels.empty())
+                throw RequestError(fmt::format("the figure '{}' has no image", id));
+            examples.push_back(as_example(found->analysis));
+        }
+    };
+    add(request.like, query.examples);
+    add(request.unlike, query.counterexamples);
+    return query;
 }
 
 }  // namespace fovea

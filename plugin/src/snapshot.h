@@ -17,6 +17,7 @@ struct Snapshot {
     /// `document` is numbered as the combined shards number it.
     StoredFigure load(Xapian::docid document, index_format::Load load) const;
     std::optional<StoredFigure> find(const std::string& id) const;
+    ImageQuery examples_of(const SearchRequest& request) const;
     std::string thumbnail(const std::string& id) const;
 
     Shards shards;

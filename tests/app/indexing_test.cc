@@ -163,6 +163,16 @@ BOOST_AUTO_TEST_CASE(an_index_of_other_models_is_refreshed_even_without_its_imag
     BOOST_TEST(has(index(folder / "copy/figures.jsonl").err, "24 indexed"));
 }
 
+BOOST_AUTO_TEST_CASE(the_collection_pass_gives_pointers_a_segment_until_another_selector_is_chosen) {
+    output_of({"fovea", "index", target, example.figures, "--selector", "kim"});
+    const Analysis clustered = Searcher(target).find("liver-1").value().analysis;
+    BOOST_TEST(std::ranges::count(clustered.regions, clustered.pointers.at(0).roi.box, &Region::box) > 0);
+    output_of({"fovea", "refresh", target, "--selector", "square"});
+    BOOST_CHECK_CLOSE(Searcher(target).find("liver-1").value().analysis.pointers.at(0).roi.box.height(), 200,
+                      2);
+    output_of({"fovea", "check", target});
+}
+
 BOOST_AUTO_TEST_CASE(a_folder_that_is_not_ours_is_left_alone) {
     folder.write("index/notes.txt", "mine");
     Xapian::WritableDatabase((folder / "other").string()).commit();

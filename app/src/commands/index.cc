@@ -26,6 +26,7 @@ Status index() {
         std::sscanf(shard.c_str(), "%9u/%9u%c", &options.shard, &options.shards, &rest) != 2) {
         throw RequestError("the shard '" + shard + "' is not I/N, such as 2/4");
     }
+    options.by_caption_clusters = selector == "kim";
     return index_on_console(index_path, inputs, options);
 }
 
@@ -43,7 +44,7 @@ const Option selector_option{"--selector",
                              &selector,
                              "How a pointer's region is chosen",
                              false,
-                             {"learned", "square", "nearest-centroid"}};
+                             {"learned", "square", "nearest-centroid", "kim"}};
 
 const Command index_command("index", "Create or update an index",
                             "fovea index idx articles/ --vocab mesh.tsv",

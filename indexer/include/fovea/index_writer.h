@@ -44,6 +44,7 @@ class IndexWriter {
     /// The ids of an article's figures, or only of those that came from a source with all of them.
     std::vector<std::string> figures_of(const std::string& article, bool from_whole_article = false) const;
 
+    StoredFigure load(Xapian::docid document);
     /// Visits each figure, with its thumbnail. `visit` may put() those already visited.
     void for_each_figure(const std::function<void(StoredFigure&&, Provenance&&)>& visit);
 
@@ -58,7 +59,7 @@ class IndexWriter {
     void commit_if_due();
     void commit();
 
-    /// Shows the pending changes too.
+    /// Shows the pending documents too, but only load() has their bulk.
     const Xapian::Database& database() const { return database_; }
 
   private:

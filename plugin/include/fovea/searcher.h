@@ -35,6 +35,11 @@ class Searcher {
     /// A request with neither text nor examples lists the figures that pass its filters, by id.
     SearchResult search(const SearchRequest& request) const;
 
+    /// The request's examples with those that `like` and `unlike` name, checked against the index's models:
+    /// for
+    /// rerank() or a RegionPostingSource.
+    ImageQuery examples_of(const SearchRequest& request) const;
+
     std::optional<StoredFigure> find(const std::string& id) const;
     /// A JPEG. Empty for an unknown id or a figure without an image.
     std::string thumbnail(const std::string& id) const;

@@ -1,0 +1,93 @@
+"""Finds figures in biomedical articles, by text and by image region."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+from . import _fovea
+from ._fovea import Error, RequestError
+
+if TYPE_CHECKING:
+    import xapian
+
+__all__ = ["Error", "Example", "Index", "RequestError", "analyze", "index"]
+
+Path = str | PathLike[str]
+Image = Path | bytes
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Example:
+    """An image file or its bytes, and the box (x0, y0, x1, y1) that matters in it."""
+
+    image: Image
+    box: Sequence[float] | None = None
+
+
+def index(folder: Path, *inputs: Path, vocabularies: Sequence[Path] = (), jobs: int = 0) -> Json:
+    """Create or update an index. Returns counts, and under "refused" each bad item's place and cause."""
+    return _fovea.index(folder, inputs, vocabularies, jobs)
+
+
+def analyze(image: Image, caption: str = "") -> Json:
+    """Return what `fovea analyze --json` prints."""
+    return cast(Json, json.loads(_fovea.analyze(_bytes_of(image), caption)))
+
+
+class Index:
+    """An index folder or a stub file. Threads may share one, and each call sees the latest commit."""
+
+    def __init__(self, path: Path) -> None:
+        self._searcher = _fovea.Searcher(path)
+
+    def search(
+        self,
+        text: str = "",
+        examples: Sequence[Example] = (),
+        *,
+        like: str | Sequence[str] = (),
+        unlike: str | Sequence[str] = (),
+        filters: Mapping[str, str | Sequence[str]] | None = None,
+        ranking: Literal["fused", "paper", "text"] = "fused",
+        descriptor: str = "",
+        limit: int = 10,
+        offset: int = 0,
+        facets: bool = False,
+        group_by_article: bool = False,
+    ) -> Json:
+        """Return what `fovea search --json` prints."""
+        wanted = {name: _list_of(values) for name, values in (filters or {}).items()}
+        request = _fovea.Request(
+            text, _list_of(like), _list_of(unlike), wanted, limit, offset, facets, group_by_article
+        )
+        images = [(_bytes_of(example.image), example.box) for example in examples]
+        return cast(Json, json.loads(self._searcher.search(request, ranking, descriptor, images)))
+
+    def thumbnail(self, figure_id: str) -> bytes | None:
+        """Return a JPEG, if the figure has an image."""
+        return self._searcher.thumbnail(figure_id) or None
+
+    def region_query(self, example: Example | str, weight: float = 1) -> "xapian.Query":
+        """Return a query that gives figures up to `weight` for a pointed region like the example's.
+
+        A string is the id of an indexed figure. Needs python3-xapian, built on the same libxapian.
+        """
+        import xapian
+
+        query = xapian.Query()
+        if isinstance(example, str):
+            _fovea.fill_region_query(query, self._searcher, example, b"", None, weight)
+        else:
+            _fovea.fill_region_query(query, self._searcher, "", _bytes_of(example.image), example.box, weight)
+        return query
+
+
+def _bytes_of(image: Image) -> bytes:
+    return image if isinstance(image, bytes) else _fovea.read_image(image)
+
+
+def _list_of(values: str | Sequence[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
