@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <set>
 
 #include "readers/article.h"
 #include "readers/passage.h"
@@ -48,6 +48,17 @@ std::string caption_of(pugi::xml_node figure) {
     return caption;
 }
 
+/// A group that is one figure: it has no <fig>, or one for each language of its caption.
+bool is_one_figure(pugi::xml_node group) {
+    std::set<std::string_view> languages;
+    std::vector<std::vector<std::string>> graphics;
+    for (const pugi::xml_node version : group.children("fig")) {
+        if (!languages.insert(version.attribute("lang").value()).second) return false;
+        collect_graphics(version, graphics);
+    }
+    return languages.size() != 1 && graphics.size() <= 1;
+}
+
 Article::Illustration illustration_of(pugi::xml_node figure) {
     Article::Illustration found{.id = figure.attribute("id").value(),
                                 .label = text_of(figure.child("label"))};
@@ -59,6 +70,13 @@ Article::Illustration illustration_of(pugi::xml_node figure) {
         if (found.graphics.empty()) collect_graphics(group, found.graphics);
     }
     if (const std::string own = caption_of(figure); !own.empty()) append_sentence(found.caption, own);
+    for (const pugi::xml_node version : figure.children("fig")) {
+        if (found.id.empty()) found.id = version.attribute("id").value();
+        if (found.label.empty()) found.label = text_of(version.child("label"));
+        if (found.graphics.empty()) collect_graphics(version, found.graphics);
+        if (const std::string caption = caption_of(version); !caption.empty())
+            append_sentence(found.caption, caption);
+    }
     while (found.label.ends_with('.') || found.label.ends_with(':')) found.label.pop_back();
     return found;
 }
@@ -67,7 +85,9 @@ void collect_figures(pugi::xml_node parent, std::vector<pugi::xml_node>& figures
     for (const pugi::xml_node child : parent) {
         if (child.type() != pugi::node_element) continue;
         const std::string_view name = child.name();
-        if (name == "fig" || (name == "fig-group" && !child.child("fig"))) figures.push_back(child);
+        const bool is_version = !figures.empty() && figures.back() == parent;
+        if ((name == "fig" && !is_version) || (name == "fig-group" && is_one_figure(child)))
+            figures.push_back(child);
         if (name == "media" || name.ends_with("supplementary-material"))
             article.attachments.emplace_back(child.attribute("href").value());
         collect_figures(child, figures, article);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <optional>
 
 #include "readers/article.h"
 #include "readers/citations.h"
@@ -27,8 +26,9 @@ class MentionFinder {
             std::ranges::all_of(figures_, [](const auto& figure) { return figure.label.empty(); });
         for (size_t i = 0; i < elements.size(); ++i) {
             by_id_.emplace(elements[i].attribute("id").value(), i);
-            for (const pugi::xml_node graphic : elements[i].children("graphic"))
-                by_id_.emplace(graphic.attribute("id").value(), i);
+            for (const pugi::xml_node part : elements[i]) {
+                if (const pugi::xml_attribute id = part.attribute("id")) by_id_.emplace(id.value(), i);
+            }
             if (const pugi::xml_node group = elements[i].parent();
                 std::string_view(group.name()) == "fig-group")
                 by_id_.emplace(group.attribute("id").value(), i);
@@ -83,7 +83,7 @@ class MentionFinder {
         std::ranges::sort(cited);
         const Sentences sentences(passage.text);
         for (const auto& [offset, index] : cited) {
-            if (elements_[index] == figure) continue;
+            if (elements_[index] == figure || elements_[index] == figure.parent()) continue;
             const bool is_direct = !figure && owner == owner_of(elements_[index]);
             add_mention(is_direct ? figures_[index].mentions : indirect_[index], sentences.at(offset));
         }

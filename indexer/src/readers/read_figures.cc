@@ -48,8 +48,8 @@ void walk(const fs::path& folder, const Input& input, std::set<fs::path>& follow
     }
     visit(folder, listing.files);
     for (const fs::path& inner : listing.folders) {
-        if (fs::is_symlink(inner)) {
-            const fs::path target = fs::weakly_canonical(inner);
+        if (std::error_code unreadable; fs::is_symlink(inner, unreadable)) {
+            const fs::path target = fs::weakly_canonical(inner, unreadable);
             if (is_below(target, input.path) || is_below(input.path, target) ||
                 !followed.insert(target).second)
                 continue;

@@ -52,6 +52,17 @@ BOOST_AUTO_TEST_CASE(captions_are_plain_text) {
     BOOST_TEST(found.ids == (Texts{"PMC1_figure1", "PMC1_figure2"}), per_element());
 }
 
+BOOST_AUTO_TEST_CASE(translations_of_a_caption_are_one_figure) {
+    const Findings found({write(
+        "a.xml",
+        jats(
+            R"(<p>See <xref rid="en">it</xref>.</p><fig-group id="f1"><fig xml:lang="pt"><caption>Cisto</caption></fig>
+        <fig id="en" xml:lang="en"><caption>Cyst</caption></fig></fig-group>)"))});
+    BOOST_TEST(found.ids == Texts{"PMC1_f1"}, per_element());
+    BOOST_TEST(found[0].caption == "Cisto. Cyst");
+    BOOST_TEST(found[0].mentions == Texts{"See it."}, per_element());
+}
+
 BOOST_AUTO_TEST_CASE(mentions_are_the_citing_sentences) {
     const Findings found({write(
         "a.xml",
