@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <future>
 #include <nlohmann/json.hpp>
-#include <semaphore>
 
 #include "fovea/image_file.h"
 #include "fovea/limits.h"
@@ -77,6 +77,7 @@ class Service {
   public:
     Service(const std::filesystem::path& index, const ServiceOptions& options)
         : api_(index), options_(options) {}
+    ~Service() { workers_.shutdown(); }
 
     /// `body` is null except for a POST.
     void handle(const Request& request, Response& response, const httplib::ContentReader* body) {
@@ -149,10 +150,11 @@ class Service {
             if (const size_t query = request.target.find('?'); query != std::string::npos)
                 parameters.add_encoded(std::string_view(request.target).substr(query + 1));
             if (body != nullptr) read_body(request, *body, response, parameters);
-            workers_.acquire();
-            const std::unique_ptr<Workers, void (*)(Workers*)> turn(
-                &workers_, [](Workers* workers) { workers->release(); });
-            reply = (api_.*route->second.answer)(parameters);
+            const auto task = std::make_shared<std::packaged_task<Reply()>>(
+                [&] { return (api_.*route->second.answer)(parameters); });
+            std::future<Reply> answered = task->get_future();
+            workers_.enqueue([task] { (*task)(); });
+            reply = answered.get();
         }
         response.status = 200;
         response.set_header("Cache-Control", reply->may_be_cached ? "private, max-age=300" : "no-cache");
@@ -176,9 +178,8 @@ class Service {
 
     FigureApi api_;
     const ServiceOptions& options_;
-    /// Bounds the decoded images and open databases, however many connections there are.
-    using Workers = std::counting_semaphore<>;
-    Workers workers_{std::max(8U, 2 * std::thread::hardware_concurrency())};
+    /// Searches and images keep buffers in the thread that handles them, so a few threads do them all.
+    httplib::ThreadPool workers_{std::thread::hardware_concurrency() + 2};
 };
 
 void normalise(ServiceOptions& options) {
