@@ -4,6 +4,7 @@
 usage: http_load.py PROGRAM INDEX TOPICS.jsonl [FIGURES.jsonl [SECONDS]]
 With FIGURES, it then keeps the load up for SECONDS (300) while a writer indexes them again and again.
 """
+
 import json
 import shutil
 import statistics
@@ -35,7 +36,9 @@ def search_path(**parameters: object) -> str:
 
 
 def cpu_seconds(pid: int) -> float:
-    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+    return (
+        sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+    )
 
 
 def resident_megabytes(pid: int) -> int:
@@ -45,7 +48,9 @@ def resident_megabytes(pid: int) -> int:
 class Service:
     def __init__(self, program: str, index: Path, scratch: Path) -> None:
         self.scratch = scratch
-        self.process = subprocess.Popen([program, "serve", index, "--port", "0"], stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            [program, "serve", index, "--port", "0"], stdout=subprocess.PIPE, text=True
+        )
         assert self.process.stdout
         self.address = self.process.stdout.readline().split()[-1].rstrip("/")
 
@@ -54,8 +59,20 @@ class Service:
         script.write_text(WRK_SCRIPT)
         listing.write_text("\n".join(paths))
         before = cpu_seconds(self.process.pid)
-        wrk = ["wrk", "-t1", f"-c{CLIENTS}", f"-d{seconds}s", "-s", str(script), self.address, "--", str(listing)]
-        count, micros, median, tail, failed = map(float, subprocess.check_output(wrk, text=True).splitlines()[-1].split())
+        wrk = [
+            "wrk",
+            "-t1",
+            f"-c{CLIENTS}",
+            f"-d{seconds}s",
+            "-s",
+            str(script),
+            self.address,
+            "--",
+            str(listing),
+        ]
+        count, micros, median, tail, failed = map(
+            float, subprocess.check_output(wrk, text=True).splitlines()[-1].split()
+        )
         cpu = (cpu_seconds(self.process.pid) - before) / count
         print(
             f"{name:<16} {count / micros * 1e6:6.0f}/s  median {median / 1e3:5.1f} ms  p99 {tail / 1e3:5.1f} ms"
@@ -72,10 +89,14 @@ class Service:
                 start = time.perf_counter()
                 fetch(request).read()
                 times.append(1e3 * (time.perf_counter() - start))
-        print(f"upload, 1 client  median {statistics.median(times):.0f} ms  worst {max(times):.0f} ms  of {len(times)}")
+        print(
+            f"upload, 1 client  median {statistics.median(times):.0f} ms  worst {max(times):.0f} ms  of {len(times)}"
+        )
 
 
-def load_beside_writer(service: Service, paths: list[str], index_command: list[str], figures: Path, seconds: int) -> None:
+def load_beside_writer(
+    service: Service, paths: list[str], index_command: list[str], figures: Path, seconds: int
+) -> None:
     records = [json.loads(line) for line in figures.read_text().splitlines()]
     batch, stop, memory = service.scratch / "batch.jsonl", threading.Event(), []
 
@@ -111,7 +132,9 @@ def main(program: str, index: str, topics_file: str, figures: str = "", seconds:
             mixed = [
                 search_path(q=topic["text"], figure=hit["id"], pointer_index=0)
                 for topic in topics
-                for hit in json.load(fetch(service.address + search_path(q=topic["text"], pointer="yes")))["hits"]
+                for hit in json.load(fetch(service.address + search_path(q=topic["text"], pointer="yes")))[
+                    "hits"
+                ]
             ]
             service.load("text", text, 10)
             service.load("mixed", mixed, 10)

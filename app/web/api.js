@@ -20,7 +20,7 @@
  *
  * @typedef {Cited & {score: number, parts: Record<string, number>, snippet: string, snippet_field: string,
  *   has_pointer: boolean, region?: number[], panel?: number[], same_article?: string[]}} Hit
- * @typedef {{kind: string, tip: number[], tail?: number[], roi: number[], phrase?: string}} Pointer
+ * @typedef {{kind: string, tip: number[], tail: number[] | null, roi: number[], phrase?: string}} Pointer
  * @typedef {Cited & {pointers: Pointer[], mentions?: string[], abstract?: string, outcome?: string, mesh?: string[]}} Figure
  * @typedef {{text: string, role: string, meanings: string[], denied: boolean, excluded: boolean}} Reading
  * @typedef {Record<string, {value: string, count: number}[]>} Facets
@@ -107,7 +107,7 @@ export class Api {
     const pointers = [...layer.querySelectorAll(".pointer")].map((pointer) => ({
       kind: pointer.getAttribute("data-kind") ?? "",
       tip: numbers(pointer.getAttribute("data-tip")),
-      tail: pointer.hasAttribute("data-tail") ? numbers(pointer.getAttribute("data-tail")) : undefined,
+      tail: pointer.hasAttribute("data-tail") ? numbers(pointer.getAttribute("data-tail")) : null,
       roi: numbers(pointer.getAttribute("data-box")),
     }));
     return {

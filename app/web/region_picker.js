@@ -202,8 +202,8 @@ export class RegionPicker {
   /** A click on a pointer's shaft, or else within its region. @param {Point} point */
   #takePointerAt([x, y]) {
     const { pointers } = this.#picture;
-    let index = pointers.findIndex(({ tip, tail = tip }) => {
-      const [dx, dy] = [tail[0] - tip[0], tail[1] - tip[1]];
+    let index = pointers.findIndex(({ tip, tail }) => {
+      const [dx, dy] = tail ? [tail[0] - tip[0], tail[1] - tip[1]] : [0, 0];
       const along = Math.max(
         0,
         Math.min(1, ((x - tip[0]) * dx + (y - tip[1]) * dy) / (dx * dx + dy * dy || 1)),

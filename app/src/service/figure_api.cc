@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis_json.h"
 #include "fovea/image_file.h"
 #include "fovea/read_figures.h"
 #include "fovea/svg_layer.h"
@@ -14,24 +14,6 @@ namespace fovea::app {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-Json to_json(Point point) {
-    return {std::lround(point.x), std::lround(point.y)};
-}
-
-Json to_json(const Box& box) {
-    return {std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
-}
-
-Json to_json(const Pointer& pointer) {
-    Json json{{"kind", pointer_kind_names.at(static_cast<size_t>(pointer.kind))},
-              {"tip", to_json(pointer.tip)},
-              {"roi", to_json(pointer.roi.box)},
-              {"colour", pointer.colour},
-              {"phrase", pointer.phrase}};
-    if (pointer.tail) json["tail"] = to_json(*pointer.tail);
-    return json;
-}
 
 /// The one image of a POST, or nothing if the request names a figure instead.
 std::optional<std::string> take_upload(Parameters& parameters) {
@@ -82,8 +64,8 @@ Reply FigureApi::figure(Parameters& parameters) {
     json["panels"] = json["pointers"] = Json::array();
     for (const Panel& panel : analysis.panels)
         json["panels"].push_back(
-            {{"box", to_json(panel.box)}, {"label", panel.label}, {"caption", panel.caption}});
-    for (const Pointer& pointer : analysis.pointers) json["pointers"].push_back(to_json(pointer));
+            {{"box", box_to_json(panel.box)}, {"label", panel.label}, {"caption", panel.caption}});
+    for (const Pointer& pointer : analysis.pointers) json["pointers"].push_back(pointer_to_json(pointer));
     return {dump_json(json)};
 }
 

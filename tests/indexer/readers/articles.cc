@@ -193,7 +193,8 @@ BOOST_AUTO_TEST_CASE(archives_are_read_in_place) {
 }
 
 BOOST_AUTO_TEST_CASE(a_large_archive_gives_its_figures_in_stored_order) {
-    const std::string large(25'000'000, 'x');
+    std::string large;
+    large.resize(25'000'000, 'x');
     const Findings found({write_archive(
         path / "a.tar",
         {{"a.xml", jats(fig(1, "1") + fig(2, "2"))}, {"2.jpg", large + "2"}, {"1.jpg", large + "1"}})});

@@ -134,6 +134,7 @@ BOOST_AUTO_TEST_CASE(topics_in_every_format) {
             "1\tliver cyst, large\n\n2\tCT\n", "My topics\r\n1;liver cyst, large\r\n2;CT",
             "Query,Topic ID\n\"liver cyst, large\",1\nCT,2\n",
             "{\"id\":1,\"text\":\"liver cyst, large\"}\n{\"id\":\"2\",\"text\":\"CT\"}\n",
+            // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
             "<top>\n<num> Number: 001\n<title> Topic: liver\ncyst, large\n<desc> Description:\nx < "
             "y\n</top>\n<top><num>2</num><desc>CT</top>",
             R"(<topics><topic number="1"><query>liver cyst, large</query></topic><topic number="2"><summary>CT</summary></topic></topics>)",
