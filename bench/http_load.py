@@ -75,8 +75,8 @@ class Service:
         )
         cpu = (cpu_seconds(self.process.pid) - before) / count
         print(
-            f"{name:<16} {count / micros * 1e6:6.0f}/s  median {median / 1e3:5.1f} ms  p99 {tail / 1e3:5.1f} ms"
-            f"  CPU {cpu * 1e3:5.2f} ms each  failed {failed:.0f} of {count:.0f}",
+            f"{name:<16} {count / micros * 1e6:6.0f}/s  median {median / 1e3:5.1f} ms"
+            f"  p99 {tail / 1e3:5.1f} ms  CPU {cpu * 1e3:5.2f} ms each  failed {failed:.0f} of {count:.0f}",
             flush=True,
         )
 
@@ -89,9 +89,8 @@ class Service:
                 start = time.perf_counter()
                 fetch(request).read()
                 times.append(1e3 * (time.perf_counter() - start))
-        print(
-            f"upload, 1 client  median {statistics.median(times):.0f} ms  worst {max(times):.0f} ms  of {len(times)}"
-        )
+        median, worst = statistics.median(times), max(times)
+        print(f"upload, 1 client  median {median:.0f} ms  worst {worst:.0f} ms  of {len(times)}")
 
 
 def load_beside_writer(
