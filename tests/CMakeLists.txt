@@ -29,6 +29,7 @@ fovea_tests(image analyzers/image/src
   fovea_image fovea_system::opencv_imgcodecs PkgConfig::fovea_eigen PkgConfig::fovea_highway)
 fovea_tests(plugin plugin/src fovea_plugin)
 fovea_tests(indexer indexer/src fovea_indexer PkgConfig::fovea_archive PkgConfig::fovea_httplib)
+target_include_directories(test_indexer PRIVATE ${PROJECT_SOURCE_DIR}/plugin/src)
 fovea_tests(app app/src fovea_indexer PkgConfig::fovea_httplib)
 if(TARGET test_app)
   add_dependencies(test_app fovea)
@@ -39,4 +40,16 @@ add_test(NAME installed_package
 
 if(FOVEA_PYTHON)
   add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR})
+endif()
+
+add_test(NAME documented_commands
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/documented_commands ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+# Linked only by scripts/fuzz, but always compiled, so that it keeps up with the code.
+add_library(fuzz_entry OBJECT fuzz/parsers.cc)
+target_link_libraries(fuzz_entry PUBLIC fovea_indexer)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz_parsers)
+  target_link_libraries(fuzz_parsers PRIVATE fuzz_entry)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 endif()

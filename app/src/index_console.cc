@@ -93,8 +93,10 @@ void print_summary(const IndexReport& report, double seconds) {
                                       {report.other_shards, "left to other shards"}}) {
         if (count > 0) line += fmt::format(", {} {}", count, what);
     }
-    fmt::print(stderr, "{} in {:.2f} s ({:.0f} figures a second)\n", line, seconds,
-               (report.indexed + report.refreshed) / seconds);
+    line += fmt::format(" in {:.2f} s", seconds);
+    if (const size_t done = report.indexed + report.refreshed; done > 0)
+        line += fmt::format(" ({:.0f} figures a second)", done / seconds);
+    fmt::print(stderr, "{}\n", line);
     if (report.from_thumbnail > 0) {
         fmt::print(stderr, "{} figures were described from their thumbnails, because their images are gone\n",
                    report.from_thumbnail);

@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
                                .facets_slot = 102,
                                .signatures_slot = 103,
                                .pointers_slot = 104,
-                               .pictures_slot = 105};
+                               .pictures_slot = 105,
+                               .shortlist_slot = 106};
     const fovea::Vocabularies vocabularies{fovea::imaging_lexicon()};
 
     Xapian::WritableDatabase database(argv[1], Xapian::DB_CREATE);

@@ -26,8 +26,10 @@ void check_figure(const Xapian::Database& shard, Xapian::docid number) {
     require(
         format::find_document(shard, figure.id) == number && document.get_value(schema.id_slot) == figure.id,
         "ids");
-    require(unseal(document.get_value(schema.signatures_slot)) == serialise_signatures(analysis),
-            "signatures");
+    const std::string signatures = serialise_signatures(analysis);
+    require(unseal(document.get_value(schema.signatures_slot)) == signatures, "signatures");
+    require(document.get_value(schema.shortlist_slot) == SignatureTable(signatures).picture_bytes(),
+            "picture signatures");
     require(RegionList(unseal(document.get_value(schema.pointers_slot))).size() == analysis.pointers.size(),
             "pointers");
     require((RegionList(unseal(document.get_value(schema.pictures_slot))).size() > 0) == has_image,

@@ -72,7 +72,9 @@ class TextIndexer {
 
 void add_image(Xapian::Document& document, const Analysis& analysis, const Schema& schema) {
     const std::string signatures = serialise_signatures(analysis);
-    add_visual_terms(document, SignatureTable(signatures), schema);
+    const SignatureTable table(signatures);
+    add_visual_terms(document, table, schema);
+    document.add_value(schema.shortlist_slot, table.picture_bytes());
     document.add_value(schema.signatures_slot, seal(signatures));
     document.add_value(schema.pictures_slot, seal(serialise_pictures(analysis)));
     std::vector<Region> pointed;

@@ -5,7 +5,7 @@
 #include "hit_details.h"
 #include "image_scores.h"
 #include "snapshot.h"
-#include "visual_terms.h"
+#include "visual_candidates.h"
 
 namespace fovea {
 namespace {
@@ -14,7 +14,7 @@ using Xapian::Query;
 
 constexpr Xapian::doccount counted_exactly = 5000;
 // A search by image alone scores every figure up to this many, and candidates from visual terms beyond.
-constexpr Xapian::doccount most_scanned = 20'000, visual_candidate_count = 1500;
+constexpr Xapian::doccount most_scanned = 20'000;
 
 struct Entry {
     RankedDocument document;
@@ -136,8 +136,8 @@ class Search {
                                (is_filtered && enquire.get_mset(most_scanned, 1).empty());
         std::vector<Xapian::docid> candidates;
         if (!scans_all) {
-            candidates = visual_candidates(database_, schema_, image_, is_filtered ? text_.query : Query(),
-                                           std::max(visual_candidate_count, request_.depth));
+            candidates = visual_candidates(index_, values_, image_, is_filtered ? text_.query : Query(),
+                                           request_.depth);
         } else if (is_filtered) {
             const Xapian::MSet all = enquire.get_mset(0, database_.get_doccount());
             candidates.assign(all.begin(), all.end());

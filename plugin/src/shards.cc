@@ -78,6 +78,7 @@ void Shards::add_remote(const std::string& address) {
         throw Error(fmt::format("the shard {} does not answer: {}", address, error.get_description()));
     }
     names.push_back(address);
+    has_remote = true;
 }
 
 bool Shards::is_current() const {

@@ -1,86 +1,79 @@
 // Visual terms by cross-polytope hashing (Andoni et al. 2015). Each table turns a signature by its own fixed
-// rotation, and the term names the two largest coordinates with their signs. Near signatures share terms.
+// rotation, and the term names the largest few coordinates with their signs. Near signatures share terms.
 // Unlike a trained codebook, this suits every collection and never goes out of date.
 #include "visual_terms.h"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 #include <random>
 
 namespace fovea {
 namespace {
 
 constexpr int dimensions = sizeof(Signature);
+constexpr int most_tables = 16;
+constexpr int probed_coordinates = 8;
 
 struct Tables {
     char letter;
     int count;
+    int coordinates;  // Named by each term.
 };
-constexpr Tables picture_tables{'p', 16}, region_tables{'r', 4};
 
-// A search reads the likeliest cells until it has this many terms or postings.
-constexpr size_t most_terms = 160;
-constexpr Xapian::doccount most_postings = 60'000;
-constexpr int probed_coordinates = 6;
+// Pictures crowd into a few modalities and views, so they need finer cells.
+Tables tables_of(SignatureKind kind) {
+    return kind == SignatureKind::picture ? Tables{'p', most_tables, 3} : Tables{'r', 8, 2};
+}
 
-struct Coordinate {
-    int size;
-    int name;  // The axis, plus 64 if negative.
-};
+// Each is its size, then its axis and its sign in the low seven bits.
+using Coordinates = std::array<std::uint32_t, dimensions>;
 
 // Three rounds of sign flips and Walsh-Hadamard transforms. Integers, so that every machine agrees.
-std::array<Coordinate, dimensions> rotate(const Signature& signature, int table, int sorted) {
+Coordinates largest_rotated(const Signature& signature, int table, int wanted) {
+    using Vector = std::array<int, dimensions>;
     static const auto flips = [] {
-        std::array<std::uint64_t, 3 * picture_tables.count> bits{};
-        std::ranges::generate(bits, std::mt19937_64());
-        return bits;
+        std::array<Vector, 3 * most_tables> signs{};
+        std::mt19937 random;
+        for (Vector& round : signs) std::ranges::generate(round, [&] { return random() % 2 == 0 ? 1 : -1; });
+        return signs;
     }();
-    std::array<int, dimensions> x{};
+    Vector x{};
     std::ranges::copy(signature, x.begin());
     for (int round = 0; round < 3; ++round) {
-        for (int i = 0; i < dimensions; ++i)
-            x[i] *= 1 - 2 * static_cast<int>((flips[3 * table + round] >> i) & 1);
+        for (int i = 0; i < dimensions; ++i) x[i] *= flips[3 * table + round][i];
         for (int pass = 0; pass < 6; ++pass) {
-            const std::array<int, dimensions> before = x;
+            const Vector before = x;
             for (int i = 0; i < dimensions / 2; ++i) {
                 x[i] = before[2 * i] + before[2 * i + 1];
                 x[i + dimensions / 2] = before[2 * i] - before[2 * i + 1];
             }
         }
     }
-    std::array<Coordinate, dimensions> coordinates{};
-    for (int i = 0; i < dimensions; ++i) coordinates[i] = {std::abs(x[i]), x[i] < 0 ? i + dimensions : i};
-    std::partial_sort(
-        coordinates.begin(), coordinates.begin() + sorted, coordinates.end(),
-        [](Coordinate a, Coordinate b) { return std::tie(a.size, a.name) > std::tie(b.size, b.name); });
+    Coordinates coordinates{};
+    for (int i = 0; i < dimensions; ++i) coordinates[i] = std::abs(x[i]) << 7 | i << 1 | (x[i] < 0 ? 1 : 0);
+    std::partial_sort(coordinates.begin(), coordinates.begin() + wanted, coordinates.end(), std::greater());
     return coordinates;
 }
 
-std::string cell_term(const Schema& schema, Tables tables, int table, Coordinate a, Coordinate b) {
-    const int cell = std::min(a.name, b.name) * 2 * dimensions + std::max(a.name, b.name);
-    const auto digit = [](int value) { return static_cast<char>('0' + value % 64); };
-    return schema.visual + tables.letter + digit(table) + digit(cell >> 12) + digit(cell >> 6) + digit(cell);
+// `chosen` has a bit for each of the largest coordinates that the term names.
+std::string cell_term(const Schema& schema, Tables tables, int table, const Coordinates& coordinates,
+                      unsigned chosen) {
+    std::vector<std::uint32_t> names;
+    for (; chosen != 0; chosen &= chosen - 1) names.push_back(coordinates[std::countr_zero(chosen)] % 128);
+    std::ranges::sort(names);
+    std::string term = schema.visual + tables.letter + static_cast<char>('a' + table);
+    char signs = '0';
+    for (size_t i = 0; i < names.size(); ++i) {
+        term += static_cast<char>('0' + names[i] / 2);
+        signs = static_cast<char>(signs + (names[i] % 2 << i));
+    }
+    return term + signs;
 }
 
-struct Probe {
-    std::string term;
-    double promise;  // Grows with the chance that a near signature falls in the cell.
-    double weight;
-};
-
-void add_probes(const Signature& signature, Tables tables, double weight, const Schema& schema,
-                std::vector<Probe>& probes) {
-    constexpr double rotated_length = signature_scale * 512;
-    for (int table = 0; table < tables.count; ++table) {
-        const auto coordinates = rotate(signature, table, probed_coordinates);
-        for (int a = 0; a < probed_coordinates; ++a) {
-            for (int b = a + 1; b < probed_coordinates; ++b) {
-                const double promise = (coordinates[a].size + coordinates[b].size) / rotated_length;
-                probes.push_back(
-                    {cell_term(schema, tables, table, coordinates[a], coordinates[b]), promise, weight});
-            }
-        }
-    }
+float total_size(const Coordinates& coordinates, unsigned chosen) {
+    std::uint32_t total = 1;
+    for (; chosen != 0; chosen &= chosen - 1) total += coordinates[std::countr_zero(chosen)] >> 7;
+    return static_cast<float>(total);
 }
 
 }  // namespace
@@ -89,44 +82,30 @@ void add_visual_terms(Xapian::Document& document, const SignatureTable& signatur
     const auto add = [&](std::span<const Signature> all, Tables tables) {
         for (const Signature& signature : all) {
             for (int table = 0; table < tables.count; ++table) {
-                const auto coordinates = rotate(signature, table, 2);
-                document.add_boolean_term(cell_term(schema, tables, table, coordinates[0], coordinates[1]));
+                const Coordinates largest = largest_rotated(signature, table, tables.coordinates);
+                document.add_boolean_term(
+                    cell_term(schema, tables, table, largest, (1U << tables.coordinates) - 1));
             }
         }
     };
-    add(signatures.pictures, picture_tables);
-    add(signatures.regions, region_tables);
+    add(signatures.pictures, tables_of(SignatureKind::picture));
+    add(signatures.regions, tables_of(SignatureKind::region));
 }
 
-std::vector<Xapian::docid> visual_candidates(const Xapian::Database& database, const Schema& schema,
-                                             const ImageQuery& query, const Xapian::Query& filter,
-                                             unsigned count) {
-    const bool by_region_alone = query.ranking == Ranking::paper;
+std::vector<Probe> probes_for(const Signature& signature, SignatureKind kind, const Schema& schema) {
+    const Tables tables = tables_of(kind);
     std::vector<Probe> probes;
-    for (const Example& example : query.examples) {
-        if (!by_region_alone || example.regions.empty()) {
-            add_probes(example.whole.signature, picture_tables, query.weights.picture, schema, probes);
-        }
-        for (const Descriptor& region : example.regions) {
-            add_probes(region.signature, region_tables, query.weights.region, schema, probes);
+    for (int table = 0; table < tables.count; ++table) {
+        const Coordinates largest = largest_rotated(signature, table, probed_coordinates);
+        const float own = total_size(largest, (1U << tables.coordinates) - 1);
+        for (unsigned chosen = 0; chosen < 1U << probed_coordinates; ++chosen) {
+            if (std::popcount(chosen) != tables.coordinates) continue;
+            probes.push_back(
+                {cell_term(schema, tables, table, largest, chosen), total_size(largest, chosen) / own});
         }
     }
-    std::erase_if(probes, [](const Probe& probe) { return probe.weight <= 0; });
     std::ranges::stable_sort(probes, std::greater(), &Probe::promise);
-
-    std::vector<Xapian::Query> terms;
-    const size_t examples = query.examples.size();
-    for (size_t postings = 0; const Probe& probe : probes) {
-        if (terms.size() >= most_terms * examples || postings >= most_postings * examples) break;
-        postings += database.get_termfreq(probe.term);
-        terms.push_back(probe.weight * probe.promise * Xapian::Query(probe.term));
-    }
-    Xapian::Query any(Xapian::Query::OP_OR, terms.begin(), terms.end());
-    Xapian::Enquire enquire(database);
-    enquire.set_weighting_scheme(Xapian::CoordWeight());
-    enquire.set_query(filter.empty() ? any : Xapian::Query(Xapian::Query::OP_FILTER, any, filter));
-    const Xapian::MSet found = enquire.get_mset(0, count);
-    return {found.begin(), found.end()};
+    return probes;
 }
 
 }  // namespace fovea

@@ -1,16 +1,21 @@
 #pragma once
 
 #include "fovea/schema.h"
-#include "fovea/search_request.h"
 #include "fovea/signature_table.h"
 
 namespace fovea {
 
+/// Pictures and regions have signatures of different models, and so terms of their own.
+enum class SignatureKind { picture, region };
+
 void add_visual_terms(Xapian::Document& document, const SignatureTable& signatures, const Schema& schema);
 
-/// The `count` documents that pass `filter` and share the most visual terms with the examples.
-std::vector<Xapian::docid> visual_candidates(const Xapian::Database& database, const Schema& schema,
-                                             const ImageQuery& query, const Xapian::Query& filter,
-                                             unsigned count);
+struct Probe {
+    std::string term;
+    float promise;  ///< 1 for the signature's own term, and less where near signatures are less likely.
+};
+
+/// The terms that signatures near this one are likely to have, the likeliest first.
+std::vector<Probe> probes_for(const Signature& signature, SignatureKind kind, const Schema& schema);
 
 }  // namespace fovea

@@ -8,6 +8,7 @@
 #include "fovea/index_writer.h"
 #include "support/process.h"
 #include "support/random_figures.h"
+#include "visual_candidates.h"
 
 using namespace fovea;
 using Ids = std::vector<std::string>;
@@ -168,8 +169,7 @@ BOOST_AUTO_TEST_CASE(searches_follow_a_writer_and_never_see_half_a_commit) {
             try {
                 faults += static_cast<int>(
                     searcher.search({.text = "zebra", .like = {"f1"}, .limit = 100}).hits.size() % 2);
-            } catch (const Error& error) {
-                std::puts(error.what());
+            } catch (const Error&) {
                 ++faults;
             }
         }
@@ -214,6 +214,32 @@ BOOST_AUTO_TEST_CASE(four_shards_rank_as_one_index_whether_local_remote_or_merge
     }
     BOOST_CHECK_EXCEPTION(merge_indexes(folder / "twice", {folder / "whole", folder / "s0"}), Error,
                           says("more than one"));
+}
+
+BOOST_AUTO_TEST_CASE(visual_terms_find_near_pictures_and_regions_across_shards_and_filters) {
+    for (unsigned i = 120; i < 900; ++i) figures.push_back({random.figure(i), random.analysis(1)});
+    write("even", 0, 2);
+    write("odd", 1, 2);
+    const Snapshot index(folder.write("stub", "auto even\nauto odd"));
+    ValueReader values(index.shards.each, nullptr);
+    const auto near = [&](Descriptor descriptor) {
+        for (auto& coordinate : descriptor.signature)
+            coordinate = static_cast<std::int8_t>(coordinate + random.below(31) - 15);
+        return descriptor;
+    };
+    for (unsigned i = 300; i < 320; ++i) {
+        const auto& [figure, analysis] = figures[i];
+        const ImageQuery picture{Ranking::fused, {{near(analysis.whole)}}};
+        const ImageQuery region{Ranking::paper, {{{}, {near(analysis.pointers[0].roi.descriptor)}}}};
+        BOOST_TEST(visual_candidates(index, values, picture, {}, 1) == std::vector{i + 1});
+        const auto by_region = visual_candidates(index, values, region, {}, 1);
+        BOOST_TEST(std::ranges::count(by_region, i + 1) == 1);
+        BOOST_TEST(by_region.size() < figures.size() / 2);
+        for (const Xapian::docid other :
+             visual_candidates(index, values, picture, Xapian::Query("XF:year:2012"), 5)) {
+            BOOST_TEST(figures[other - 1].figure.date == "2012");
+        }
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_dead_shard_is_named) {

@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(filters) {
 
 BOOST_AUTO_TEST_CASE(a_portal_chooses_its_own_prefixes_and_slots) {
     schema = {{"YA", 6}, {"YB"}, {"YC"}, {"YD"}, {"YE"}, {"YF"}, {"YG"}, "YH", "YI", "YJ", "YK",
-              "YL",      "YM",   "YN",   "YO",   20,     21,     22,     23,   24,   25};
+              "YL",      "YM",   "YN",   "YO",   20,     21,     22,     23,   24,   25,   26};
     add({.id = "a",
          .caption = "Hepatic cyst " + std::string(300, 'x'),
          .title = "paracetamol",

@@ -71,3 +71,10 @@ class FoveaTest(unittest.TestCase):
         )
         self.assertIn("fovea liver-1", printed)
         self.assertIn("xapian liver-1", printed)
+
+    def test_the_manual_runs(self):
+        page = (Path(__file__).parents[2] / "docs/embedding.md").read_text()
+        program = page.split("```python\n")[1].split("```")[0] + "print(hits[0]['id'], len(pointers))"
+        output_of("fovea", "example", self.folder / "collection")
+        printed = subprocess.check_output([sys.executable, "-c", program], cwd=self.folder, text=True)
+        self.assertRegex(printed, r"liver-\d 1")

@@ -1,4 +1,4 @@
-#include <ranges>
+
 
 #include "embedded/imaging_lexicon_tsv.h"
 #include "fovea/vocabulary_builder.h"
@@ -8,8 +8,10 @@ namespace {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> pieces;
-    for (const auto piece : std::views::split(text, separator))
-        pieces.emplace_back(piece.begin(), piece.end());
+    for (size_t first = 0, last = 0; first < text.size(); first = last + 1) {
+        last = std::min(text.find(separator, first), text.size());
+        pieces.push_back(text.substr(first, last - first));
+    }
     return pieces;
 }
 

@@ -26,7 +26,7 @@ inline std::string id_term(const std::string& id) {
 }
 
 /// Holds the start of the metadata keys of a figure's bulk: bulk_prefix, a serial number, and its id.
-constexpr Xapian::valueno bulk_slot = 6;
+constexpr Xapian::valueno bulk_slot = 7;
 constexpr const char* bulk_prefix = "fovea/figure/";
 
 /// The bulk of one figure. Each part's key ends in its letter.

@@ -24,6 +24,7 @@ class Shards {
     std::vector<Xapian::Database> each;
     std::vector<std::string> names;
     Xapian::Database combined;
+    bool has_remote = false;
 
   private:
     void add(const std::filesystem::path& path, int depth);

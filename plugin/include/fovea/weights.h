@@ -18,10 +18,10 @@ struct TextWeights {
 
 /// How much each part of a fused score counts, beside the text's 1.
 struct FusionWeights {
-    double picture = 1;
-    double region = 0.3;
-    double pointer = 0.02;   ///< What a figure loses by having none.
-    double consensus = 0.5;  ///< Likeness to the pictures of the leading hits.
+    double picture = 0.23;
+    double region = 0.14;
+    double pointer = 0.02;    ///< What a figure loses by having none.
+    double consensus = 0.14;  ///< Likeness to the pictures of the leading hits.
 };
 
 }  // namespace fovea
