@@ -102,7 +102,7 @@ std::string draw_analysis_png(std::string_view image, const Analysis& analysis) 
 
 // Raise a number here with any change of code that changes descriptors, or the rest of the analysis.
 std::string descriptor_model_id() {
-    return "descriptors-2-" +
+    return "descriptors-3-" +
            short_digest({embedded::picture_model_digest(), embedded::region_signature_mat_digest(),
                          embedded::visual_concepts_mat_digest()});
 }

@@ -151,7 +151,10 @@ std::string text_of(std::span<const Marker> markers, size_t index, const std::ve
         return tidied(caption.substr(begin, std::max(begin, end) - begin));
     };
     const auto [sentence_begin, sentence_end] = sentence_of(markers[index], tokens);
-    if (leads(markers[index], tokens, caption)) {
+    // The first marker of a sentence sets the manner for the rest.
+    const auto first =
+        std::ranges::find_if(markers, [begin = sentence_begin](const Marker& m) { return m.end > begin; });
+    if (leads(*first, tokens, caption) || markers[index].opens_sentence) {
         // In "(A) and (B) Both views", the first has the second's text.
         for (size_t i = index; i + 1 < markers.size(); ++i) {
             std::string text = between(markers[i].end, markers[i + 1].begin);

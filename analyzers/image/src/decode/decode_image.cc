@@ -31,6 +31,17 @@ StoredImage decode_stored(std::string_view bytes, int longer_side) {
     throw Error("not a JPEG, PNG, TIFF, GIF or WebP image");
 }
 
+/// Halves until a side is less than `ratio` times that of `size`. An odd last row or column is dropped.
+cv::Mat halved_towards(cv::Mat pixels, cv::Size size, int ratio) {
+    while (pixels.cols >= ratio * size.width && pixels.rows >= ratio * size.height) {
+        cv::Mat half;
+        cv::resize(pixels(cv::Rect({}, pixels.size() / 2 * 2)), half, pixels.size() / 2, 0, 0,
+                   cv::INTER_AREA);
+        pixels = half;
+    }
+    return pixels;
+}
+
 /// Orientations 1 to 4 are as stored, mirrored, half-turned and flipped; 5 to 8 are those after a transpose.
 void turn_upright(StoredImage& image) {
     if (image.orientation < 2 || image.orientation > 8) return;
@@ -98,8 +109,8 @@ cv::Mat resample(const cv::Mat& pixels, cv::Size size) {
         while (from * 2 > (to << count) * 3) ++count;
         return count;
     };
-    int across = halvings(pixels.cols, size.width), down = halvings(pixels.rows, size.height);
-    cv::Mat result = pixels;
+    cv::Mat result = halved_towards(pixels, size, 4);
+    int across = halvings(result.cols, size.width), down = halvings(result.rows, size.height);
     while (true) {
         const cv::Size step(size.width << across, size.height << down);
         if (step != result.size()) {
@@ -111,6 +122,14 @@ cv::Mat resample(const cv::Mat& pixels, cv::Size size) {
         across = std::max(0, across - 1);
         down = std::max(0, down - 1);
     }
+}
+
+cv::Mat resample_quickly(const cv::Mat& pixels, cv::Size size) {
+    const cv::Mat near = halved_towards(pixels, size, 2);
+    if (near.cols > 2.5 * size.width || near.rows > 2.5 * size.height) return resample(near, size);
+    cv::Mat result;
+    cv::resize(near, result, size, 0, 0, cv::INTER_LINEAR);
+    return result;
 }
 
 DecodedImage decode_image(std::string_view bytes, int longer_side) {

@@ -45,6 +45,9 @@ std::string encode_png(const cv::Mat& pixels);
 /// Resamples without aliasing, several times faster than cv::INTER_AREA at fractional ratios.
 cv::Mat resample(const cv::Mat& pixels, cv::Size size);
 
+/// Faster again, at the price of slight aliasing.
+cv::Mat resample_quickly(const cv::Mat& pixels, cv::Size size);
+
 /// `size` with its shape kept and its longer side at most `longer_side`.
 cv::Size fit_within(cv::Size size, int longer_side);
 

@@ -28,7 +28,7 @@ const LinearClassifier& shipped() {
 Features caption_features(const std::vector<std::string>& terms) {
     Features features;
     const float weight = 1 / std::sqrt(terms.size() + 1.F);
-    for (const std::string& term : terms) features.emplace_back(term, names_a_kind(term) ? 0.4F : weight);
+    for (const std::string& term : terms) features.emplace_back(term, names_a_kind(term) ? 0.6F : weight);
     return features;
 }
 

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "decode/decode_image.h"
+#include "learning/kernels.h"
 #include "learning/projection.h"
 #include "network/product.h"
 
@@ -16,25 +17,30 @@ cv::Mat1f pooled(const cv::Mat& responses, cv::Size grid, float threshold) {
     cv::Mat1f sums(grid.area(), 2 * words, 0.F);
     for (int y = 0; y < responses.rows; ++y) {
         const int row = (2 * y + 1) * grid.height / (2 * responses.rows);
-        for (int x = 0; x < responses.cols; ++x) {
-            const float* response = responses.ptr<float>(y, x);
-            float* __restrict rises =
-                sums[row * grid.width + (2 * x + 1) * grid.width / (2 * responses.cols)];
-            float* __restrict falls = rises + words;
-            for (int k = 0; k < words; ++k) {
-                const float rise = response[k] - threshold, fall = -response[k] - threshold;
-                rises[k] += rise + std::abs(rise);
-                falls[k] += fall + std::abs(fall);
-            }
+        for (int column = 0; column < grid.width; ++column) {
+            const auto edge = [&](int i) {
+                return (2 * i * responses.cols + grid.width - 1) / (2 * grid.width);
+            };
+            add_excesses(responses.ptr<float>(y, edge(column)), edge(column + 1) - edge(column), words,
+                         threshold, sums[row * grid.width + column]);
         }
     }
-    sums *= 0.5 * grid.area() / responses.total();
+    sums *= static_cast<double>(grid.area()) / responses.total();
     cv::sqrt(sums, sums);
     return sums;
 }
 
 cv::Size block_grid(const cv::Mat& responses) {
     return responses.size() / 3;
+}
+
+/// The cells, which show layout, and each word's strongest cell, which shows texture wherever it lies.
+void add_groups(const cv::Mat1f& cells, float weight, std::vector<FeatureGroup>& groups) {
+    groups.push_back({cells.reshape(1, 1), weight});
+    if (cells.rows < 6) return;
+    cv::Mat1f strongest;
+    cv::reduce(cells, strongest, 0, cv::REDUCE_MAX);
+    groups.push_back({strongest, weight / 3});
 }
 
 /// Shares one count between the two bins on either side of `place`.
@@ -108,10 +114,10 @@ cv::Rect content_box(const cv::Mat& pixels) {
 Tile::Tile(const cv::Mat& bgr) {
     cv::Mat grey;
     cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
-    greys_[0] = resample(grey, {tile_side, tile_side});
+    greys_[0] = resample_quickly(grey, {tile_side, tile_side});
     for (size_t i = 1; i < greys_.size(); ++i) greys_[i] = resample(greys_[i - 1], greys_[i - 1].size() / 2);
-    cv::resize(bgr, colours_[1], greys_[1].size(), 0, 0, cv::INTER_LINEAR);
-    for (size_t i = 2; i < colours_.size(); ++i) colours_[i] = resample(colours_[i - 1], greys_[i].size());
+    colours_[2] = resample_quickly(bgr, greys_[2].size());
+    for (size_t i = 3; i < colours_.size(); ++i) colours_[i] = resample(colours_[i - 1], greys_[i].size());
 }
 
 const cv::Mat& Tile::at(int side, bool colour) const {
@@ -191,9 +197,8 @@ std::vector<FeatureGroup> tile_features(const Tile& tile, const std::vector<Patc
             second[side] = pooled(patch_responses(input, second_layer, dictionaries[i].second_words), grid,
                                   second_layer.threshold);
         }
-        groups.push_back({cv::Mat1f(first[0] + first[1]).reshape(1, 1), scale.weight});
-        if (scale.deep)
-            groups.push_back({cv::Mat1f(second[0] + second[1]).reshape(1, 1), 1.5F * scale.weight});
+        add_groups(first[0] + first[1], scale.weight, groups);
+        if (scale.deep) add_groups(second[0] + second[1], 1.5F * scale.weight, groups);
     }
     add_tone_features(tile, groups);
     return groups;

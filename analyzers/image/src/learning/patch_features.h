@@ -47,7 +47,7 @@ constexpr std::array<PatchScale, 6> patch_scales{{{288, false, {6, 8, 4, 96, 1.5
                                                   {72, false, {6, 2, 10, 96, 1.5F}, 3, true, 1},
                                                   {36, false, {6, 1, 10, 96, 1.5F}, 3, false, 1},
                                                   {18, false, {5, 1, 10, 48, 1}, 3, false, 0.5F},
-                                                  {72, true, {4, 3, 30, 96, 1.5F}, 1, false, 0.5F}}};
+                                                  {72, true, {4, 2, 30, 96, 1.5F}, 1, true, 0.6F}}};
 constexpr PatchLayout second_layer{3, 1, 0.02F, 128, 1};
 constexpr int second_layer_channels = 32;
 

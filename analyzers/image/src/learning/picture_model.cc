@@ -19,7 +19,8 @@ PictureReading PictureReading::of_outputs(const float* outputs) {
 
 cv::Mat1f PictureReading::row() const {
     cv::Mat1f values(1, kinds.size() + topics.size());
-    std::ranges::copy(topics, std::ranges::copy(kinds, values[0]).out);
+    cv::sqrt(cv::Mat(kinds).reshape(1, 1), values.colRange(0, kinds.size()));
+    cv::normalize(cv::Mat(topics).reshape(1, 1), values.colRange(kinds.size(), values.cols));
     return values;
 }
 
@@ -43,10 +44,8 @@ std::string PictureModel::serialise() const {
         for (const cv::Mat1f& matrix : {dictionary.words, dictionary.reduction, dictionary.second_words})
             write_matrix(writer, matrix);
     }
-    for (const cv::Mat1f& matrix : {reduction, landmarks}) {
-        write_matrix(writer, matrix.rowRange(0, matrix.rows - 1), Precision::byte);
-        write_matrix(writer, matrix.row(matrix.rows - 1));
-    }
+    reduction.write(writer);
+    landmarks.write(writer);
     write_matrix(writer, outputs);
     write_matrix(writer, signature);
     return writer.bytes;
@@ -58,27 +57,32 @@ PictureModel PictureModel::parse(std::string_view bytes) {
     while (model.dictionaries.size() < patch_scales.size()) {
         model.dictionaries.push_back({read_matrix(reader), read_matrix(reader), read_matrix(reader)});
     }
-    for (cv::Mat1f* matrix : {&model.reduction, &model.landmarks}) {
-        const cv::Mat1f directions = read_matrix(reader);
-        cv::vconcat(directions, read_matrix(reader), *matrix);
-    }
+    model.reduction = CompactProjection(reader);
+    model.landmarks = CompactProjection(reader);
     model.outputs = read_matrix(reader);
     model.signature = read_matrix(reader);
     reader.expect_end();
     return model;
 }
 
-cv::Mat1f PictureModel::kernels(const cv::Mat1f& features) const {
-    const cv::Mat1f components = project(features, reduction);
-    for (int i = 0; i < components.rows; ++i) cv::normalize(components.row(i), components.row(i));
-    cv::Mat1f result = project(components, landmarks);
+cv::Mat1f PictureModel::components(const cv::Mat1f& features) const {
+    cv::Mat1f result = reduction(features);
+    for (int i = 0; i < result.rows; ++i) cv::normalize(result.row(i), result.row(i));
+    return result;
+}
+
+cv::Mat1f PictureModel::kernels(const cv::Mat1f& components) const {
+    cv::Mat1f result = landmarks(components);
     cv::exp(result, result);
     return result;
 }
 
+PictureReading PictureModel::read_components(const cv::Mat1f& components) const {
+    return PictureReading::of_outputs(project(kernels(components), outputs)[0]);
+}
+
 PictureReading PictureModel::read(const cv::Mat& bgr) const {
-    return PictureReading::of_outputs(
-        project(kernels(joined(tile_features(Tile(bgr), dictionaries))), outputs)[0]);
+    return read_components(components(joined(tile_features(Tile(bgr), dictionaries))));
 }
 
 }  // namespace fovea

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "learning/patch_features.h"
+#include "learning/projection.h"
 
 namespace fovea {
 
@@ -22,7 +23,7 @@ struct PictureReading {
 
     /// From a row of scores for the kinds and then topics.
     static PictureReading of_outputs(const float* outputs);
-    /// The kinds and then the topics.
+    /// Two unit vectors in a row: the square roots of the kinds, and the direction of the topics.
     cv::Mat1f row() const;
 };
 
@@ -36,13 +37,13 @@ struct PanelReading {
 PictureReading mean_reading(const std::vector<PanelReading>& panels);
 
 /// Kernel ridge regression from a picture's features to its kind and its caption's topics.
-/// Each matrix is one for project().
 struct PictureModel {
     std::vector<PatchDictionary> dictionaries;
-    cv::Mat1f reduction;  ///< From features to their principal components.
-    cv::Mat1f landmarks;  ///< From those, as a unit vector, to the log of its kernel with each landmark.
-    cv::Mat1f outputs;    ///< From the kernels to the scores of kinds, and topics.
-    cv::Mat1f signature;  ///< From PictureReading::row().
+    CompactProjection reduction;  ///< From features to their principal components.
+    CompactProjection
+        landmarks;        ///< From those, as a unit vector, to the log of its kernel with each landmark.
+    cv::Mat1f outputs;    ///< A projection from the kernels to the scores of kinds, and topics.
+    cv::Mat1f signature;  ///< A projection from PictureReading::row().
 
     /// The model that is built in, parsed on first use.
     static const PictureModel& shipped();
@@ -50,8 +51,11 @@ struct PictureModel {
     /// Throws CorruptError.
     static PictureModel parse(std::string_view bytes);
 
-    /// A row of kernels for each row of features.
-    cv::Mat1f kernels(const cv::Mat1f& features) const;
+    /// The steps of read(). The first two give a row for each row.
+    cv::Mat1f components(const cv::Mat1f& features) const;
+    cv::Mat1f kernels(const cv::Mat1f& components) const;
+    PictureReading read_components(const cv::Mat1f& components) const;
+
     /// From 8-bit BGR that is all content.
     PictureReading read(const cv::Mat& bgr) const;
 };

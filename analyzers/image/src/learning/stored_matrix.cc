@@ -1,44 +1,27 @@
 #include "learning/stored_matrix.h"
 
+#include <algorithm>
+
 namespace fovea {
 
-void write_matrix(ByteWriter& writer, const cv::Mat1f& matrix, Precision precision) {
-    writer.fixed(static_cast<std::uint8_t>(precision));
+void write_matrix(ByteWriter& writer, const cv::Mat1f& matrix) {
     writer.varint(matrix.rows);
     writer.varint(matrix.cols);
-    if (precision == Precision::full) {
-        for (const float value : matrix) writer.real(value);
-        return;
-    }
     for (int i = 0; i < matrix.rows; ++i) {
-        const float step = cv::norm(matrix.row(i), cv::NORM_INF) / 127;
-        cv::Mat multiples;
-        matrix.row(i).convertTo(multiples, CV_8S, step > 0 ? 1 / step : 0);
-        writer.real(step);
-        writer.raw(multiples.data, matrix.cols);
+        for (int j = 0; j < matrix.cols; ++j) writer.real(matrix(i, j));
     }
 }
 
 cv::Mat1f read_matrix(ByteReader& reader) {
-    const auto precision = static_cast<Precision>(reader.fixed<std::uint8_t>());
     const size_t rows = reader.count(), columns = reader.count(std::max<size_t>(1, rows));
     cv::Mat1f matrix(static_cast<int>(rows), static_cast<int>(columns));
-    for (int i = 0; i < matrix.rows && columns > 0; ++i) {
-        float* row = matrix[i];
-        if (precision == Precision::full) {
-            for (size_t j = 0; j < columns; ++j) row[j] = reader.real();
-            continue;
-        }
-        const float step = reader.real();
-        const std::string_view multiples = reader.raw(columns);
-        for (size_t j = 0; j < columns; ++j) row[j] = step * static_cast<std::int8_t>(multiples[j]);
-    }
+    std::generate_n(reinterpret_cast<float*>(matrix.data), matrix.total(), [&] { return reader.real(); });
     return matrix;
 }
 
-std::string serialise_matrix(const cv::Mat1f& matrix, Precision precision) {
+std::string serialise_matrix(const cv::Mat1f& matrix) {
     ByteWriter writer;
-    write_matrix(writer, matrix, precision);
+    write_matrix(writer, matrix);
     return writer.bytes;
 }
 

@@ -6,6 +6,7 @@ namespace fovea {
 namespace {
 
 constexpr uchar paper = 238, black = 20;
+constexpr int sample_step = 4;
 
 uchar difference(uchar a, uchar b) {
     return std::max(a, b) - std::min(a, b);
@@ -17,11 +18,24 @@ uchar excess(uchar a, uchar b) {
 
 }  // namespace
 
+float correlation(const cv::Mat1f& a, const cv::Mat1f& b) {
+    const cv::Mat1f first = a - cv::mean(a), second = b - cv::mean(b);
+    return first.dot(second) / (cv::norm(first) * cv::norm(second) + 1e-6);
+}
+
 Sheet::Sheet(const cv::Mat& bgr) {
-    cv::cvtColor(bgr, tones_[rows], cv::COLOR_BGR2GRAY);
-    cv::transpose(tones_[rows], tones_[columns]);
-    cv::Mat ink;
-    cv::threshold(tones_[rows], ink, paper - 1, 1, cv::THRESH_BINARY_INV);
+    cv::Mat1b grey, ink;
+    cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
+    const cv::Size samples = (grey.size() + cv::Size(sample_step - 1, sample_step - 1)) / sample_step;
+    tones_[rows].create(grey.rows, samples.width);
+    for (int y = 0; y < grey.rows; ++y) {
+        const uchar* from = grey[y];
+        uchar* __restrict to = tones_[rows][y];
+        for (int x = 0; x < samples.width; ++x) to[x] = from[x * sample_step];
+    }
+    cv::transpose(cv::Mat(samples.height, grey.cols, CV_8U, grey.data, grey.step * sample_step),
+                  tones_[columns]);
+    cv::threshold(grey, ink, paper - 1, 1, cv::THRESH_BINARY_INV);
     cv::integral(ink, ink_sums_);
 }
 
@@ -42,8 +56,13 @@ std::vector<float> Sheet::ink_profile(cv::Rect box, Axis axis) const {
     return profile;
 }
 
+cv::Mat1b Sheet::tones_of(cv::Rect box, Axis axis) const {
+    if (axis == columns) box = {box.y, box.x, box.height, box.width};
+    return tones_[axis]({box.x / sample_step, box.y, std::max(1, box.width / sample_step), box.height});
+}
+
 std::vector<Sheet::Line> Sheet::lines(cv::Rect box, Axis axis) const {
-    const cv::Mat1b tones = tones_[axis](axis == rows ? box : cv::Rect(box.y, box.x, box.height, box.width));
+    const cv::Mat1b tones = tones_of(box, axis);
     const std::vector<float> ink = ink_profile(box, axis);
     std::vector<Line> result(tones.rows);
     for (int y = 0; y < tones.rows; ++y) {
@@ -98,6 +117,20 @@ cv::Rect Sheet::trimmed(cv::Rect box) const {
         }
     }
     return box;
+}
+
+bool Sheet::is_plain(cv::Rect box) const {
+    const cv::Mat1b tones = tones_of(box, rows);
+    const int middle = tones(tones.rows / 2, tones.cols / 2);
+    if (middle > 250) return false;
+    cv::Mat alike;
+    cv::inRange(tones, middle - 4, middle + 4, alike);
+    return cv::countNonZero(alike) > 0.86 * tones.total();
+}
+
+float Sheet::continuity(cv::Rect box, Axis axis, int line) const {
+    const cv::Mat1b tones = tones_of(box, axis);
+    return correlation(tones.row(std::max(0, line - 4)), tones.row(std::min(tones.rows - 1, line + 4)));
 }
 
 float Sheet::solid_share(cv::Rect box) const {

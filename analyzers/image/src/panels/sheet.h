@@ -5,7 +5,10 @@
 
 namespace fovea {
 
-/// A figure as marks on white paper. It is kept twice, once transposed, so that every question is about rows.
+/// Pearson's, and 0 if either has no variation.
+float correlation(const cv::Mat1f& a, const cv::Mat1f& b);
+
+/// A figure as marks on white paper.
 class Sheet {
   public:
     /// Rows of the figure, or its columns.
@@ -13,7 +16,7 @@ class Sheet {
 
     explicit Sheet(const cv::Mat& bgr);
 
-    cv::Rect bounds() const { return {{}, tones_[rows].size()}; }
+    cv::Rect bounds() const { return {0, 0, tones_[columns].rows, tones_[rows].rows}; }
 
     /// What is known of one row or column of a box, as shares of its length.
     struct Line {
@@ -29,7 +32,12 @@ class Sheet {
     cv::Rect trimmed(cv::Rect box) const;
     float ink_share(cv::Rect box) const;
     std::vector<float> ink_profile(cv::Rect box, Axis axis) const;
-    float mean_tone(cv::Rect box) const { return cv::mean(tones_[rows](box))[0]; }
+    float mean_tone(cv::Rect box) const { return cv::mean(tones_of(box, rows))[0]; }
+    /// Whether `box` is a margin: nearly all of it has one tone, other than white.
+    bool is_plain(cv::Rect box) const;
+    /// The correlation of the lines 4 before and 4 after one. It is high where a picture runs on under a
+    /// drawn line.
+    float continuity(cv::Rect box, Axis axis, int line) const;
     /// The share of `box` that lies in broad patches of ink, as photographs do and line drawings do not.
     float solid_share(cv::Rect box) const;
     /// The part of `box` whose rows and columns are mostly ink: a photograph without the labels around it.
@@ -41,6 +49,9 @@ class Sheet {
   private:
     cv::Rect span_over(cv::Rect box, float least_ink) const;
 
+    cv::Mat1b tones_of(cv::Rect box, Axis axis) const;
+
+    /// Every fourth pixel of each row, and of each column, so that both are scanned in memory order.
     cv::Mat1b tones_[2];
     cv::Mat1i ink_sums_;
 };

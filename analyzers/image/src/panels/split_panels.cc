@@ -79,11 +79,9 @@ class CutFinder {
         const auto profile = [&](cv::Rect side) {
             const cv::Rect band = axis_ == Sheet::rows ? cv::Rect(box_.x, side.y, box_.width, side.height)
                                                        : cv::Rect(side.x, box_.y, side.width, box_.height);
-            cv::Mat1f ink(sheet_.ink_profile(band, along), true);
-            ink -= cv::mean(ink);
-            return cv::Mat1f(ink / (cv::norm(ink) + 1e-6));
+            return cv::Mat1f(sheet_.ink_profile(band, along), true);
         };
-        return profile(cut.first).dot(profile(cut.second));
+        return correlation(profile(cut.first), profile(cut.second));
     }
 
     /// The most of a measure in the three lines from `first` on.
@@ -159,6 +157,9 @@ class CutFinder {
         const float even = evenness(*cut);
         // Pale boxes are charts and tables, whose grid lines part nothing.
         if (even < 0.22F || sheet_.mean_tone(box_) > 190) return;
+        if (sheet_.is_plain(cut->first) || sheet_.is_plain(cut->second) ||
+            sheet_.continuity(box_, axis_, at) > 0.75F)
+            return;
         offer(*cut, evidence * (1 + 0.4F * even));
     }
 

@@ -15,15 +15,19 @@ float lifetime(const Hierarchy& hierarchy, int segment) {
            hierarchy.segments[segment].strength;
 }
 
+/// The log odds, less a constant, that an author would point at it: a compact, central segment of a lesion's
+/// size and middling tone, with a clear edge. The weights are a logistic regression's on
+/// pointers-train.jsonl, rounded.
 float saliency(const Hierarchy& hierarchy, int index) {
     const Segment& segment = hierarchy.segments[index];
     const cv::Size size = hierarchy.labels.size();
-    const float extent = std::log(static_cast<float>(segment.box.area()) / size.area() / 0.025F);
+    const float extent = std::log(static_cast<float>(segment.box.area()) / size.area() / 0.038F);
     const cv::Point2f centre = segment.moments.centroid();
     const float dx = centre.x / size.width - 0.5F, dy = centre.y / size.height - 0.5F;
-    const float fill = segment.moments.area / segment.box.area();
-    return std::log(lifetime(hierarchy, index) + 0.03F) + std::log(fill) - 0.25F * extent * extent -
-           10 * (dx * dx + dy * dy);
+    const float fill = segment.moments.area / segment.box.area(), tone = segment.colour[0] / 100 - 0.6F;
+    const float elongation = std::abs(std::log(static_cast<float>(segment.box.width) / segment.box.height));
+    return 3 * hierarchy.segments[segment.parent].strength + 4 * segment.contrast + 2 * std::log(fill) -
+           0.35F * extent * extent - 12 * (dx * dx + dy * dy) - 4 * tone * tone - 0.8F * elongation;
 }
 
 }  // namespace

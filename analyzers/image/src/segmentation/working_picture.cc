@@ -58,7 +58,7 @@ WorkingPicture make_working_picture(const cv::Mat& pixels, cv::Rect frame, int a
     const double scale = std::sqrt(static_cast<double>(area) / frame.area());
     const auto side = [&](int length) { return std::clamp(4 * cvRound(length * scale / 4), 16, 768); };
     WorkingPicture picture{frame};
-    picture.pyramid[0] = lab_planes(resample(pixels(frame), {side(frame.width), side(frame.height)}));
+    picture.pyramid[0] = lab_planes(resample_quickly(pixels(frame), {side(frame.width), side(frame.height)}));
     for (size_t level = 1; level < picture.pyramid.size(); ++level) {
         for (const cv::Mat1f& plane : picture.pyramid[level - 1]) {
             picture.pyramid[level].emplace_back(resample(plane, plane.size() / 2));

@@ -6,7 +6,7 @@
 #include <span>
 #include <sstream>
 
-#include "decode/decode_image.h"
+#include "embedded/panel_labels_tsv.h"
 #include "fovea/bytes.h"
 #include "fovea/tokens.h"
 #include "learning/caption_terms.h"
@@ -21,6 +21,17 @@ std::set<std::string> judged_ids(const std::filesystem::path& qrels) {
     std::istringstream words(read_file(qrels));
     for (std::string topic, iteration, id, grade; words >> topic >> iteration >> id >> grade;) ids.insert(id);
     return ids;
+}
+
+void add_panel_kinds(std::vector<StudyFigure>& figures) {
+    const std::string_view table = embedded::panel_labels_tsv();
+    std::istringstream words{std::string(table.substr(table.find('\n')))};
+    Box box;
+    for (std::string id, kind; words >> id >> box.x0 >> box.y0 >> box.x1 >> box.y1 >> kind;) {
+        const auto study = std::ranges::find(
+            figures, id, [](const StudyFigure& s) -> auto& { return s.figure.id; });
+        if (study != figures.end()) study->panel_kinds.emplace_back(box, kind);
+    }
 }
 
 /// PET-CT is nuclear, and CT or MR angiography is CT or MR.
@@ -68,14 +79,26 @@ std::vector<StudyFigure> read_study_set(const std::filesystem::path& data) {
             figures.push_back(std::move(study));
         }
     }
+    add_panel_kinds(figures);
     return figures;
 }
 
-cv::Mat study_pixels(const StudyFigure& figure) {
-    const cv::Mat pixels = decode_image(read_file(figure.figure.image)).pixels;
+int kind_of(const StudyFigure& figure, const Box& panel) {
+    std::string_view label = figure.modality.empty() ? figure.named_modality : figure.modality;
+    for (const auto& [box, kind] : figure.panel_kinds) {
+        if (overlap(box, panel) > 0.7F) label = kind;
+    }
+    const auto* found = std::ranges::find(picture_kinds, label);
+    return found == picture_kinds.end() ? -1 : static_cast<int>(found - picture_kinds.begin());
+}
+
+DecodedImage study_image(const StudyFigure& figure) {
+    const DecodedImage image = decode_image(read_file(figure.figure.image));
+    const cv::Mat& pixels = image.pixels;
     // MedPix prints its name along the top and two lines along the bottom, in proportion to the width.
     const int band = figure.watermarked ? std::min(pixels.rows / 5, cvRound(0.075 * pixels.cols)) : 0;
-    return pixels.rowRange(band, pixels.rows - band);
+    return {pixels.rowRange(band, pixels.rows - band), image.width,
+            image.height - 2 * band * image.height / pixels.rows};
 }
 
 // Deerwester et al. 1990, on presence times inverse document frequency. Concepts weigh double, since a

@@ -60,10 +60,16 @@ void train_modality(const FigureTraining& training, const std::vector<StudyFigur
         std::vector<LabelledSample> samples;
         for (size_t i = 0; i < figures.size(); ++i) {
             const StudyFigure& study = figures[i];
-            if (study.modality.empty() || (evidence != Evidence::image && study.terms.empty())) continue;
-            samples.push_back({{modality_features(evidence, study.terms, readings[i]), study.modality},
+            // Two kinds have too few labels, and borrow those that captions give. These are not measured.
+            const bool scarce = study.named_modality == "nuclear" || study.named_modality == "angiography";
+            const bool labelled = !study.modality.empty();
+            if (evidence == Evidence::image ? !labelled : study.terms.empty() || !(labelled || scarce))
+                continue;
+            const std::string& label = labelled ? study.modality : study.named_modality;
+            samples.push_back({{modality_features(evidence, study.terms, readings[i]), label},
                                study.fold,
-                               !study.judged});
+                               !study.judged,
+                               labelled});
         }
         train_classifier(training, std::string("modality-") + name, samples, 1);
     }

@@ -1,11 +1,13 @@
 #include "learning/training/train_picture_model.h"
 
-#include <numeric>
+#include <functional>
 
+#include "descriptors/describe_region.h"
 #include "learning/projection.h"
-#include "learning/stored_matrix.h"
+
 #include "learning/training/matrices.h"
 #include "learning/training/train_dictionaries.h"
+#include "network/product.h"
 #include "panels/panels.h"
 
 namespace fovea {
@@ -13,15 +15,9 @@ namespace {
 
 constexpr int first_unscanned_kind = 6;
 
-int kind_of(const StudyFigure& study) {
-    const auto* found =
-        std::ranges::find(picture_kinds, study.modality.empty() ? study.named_modality : study.modality);
-    return found == picture_kinds.end() ? -1 : static_cast<int>(found - picture_kinds.begin());
-}
-
 /// A panel, or a variation of it.
 struct PanelSample {
-    int figure = 0;
+    int figure = 0, kind = -1;
     float share = 1;
     bool varied = false;
 };
@@ -61,20 +57,21 @@ PanelSamples sample_panels(const std::vector<StudyFigure>& figures,
         all.samples.push_back(sample);
     };
     for (int i = 0; i < std::ssize(figures); ++i) {
-        const cv::Mat pixels = study_pixels(figures[i]);
+        const DecodedImage image = study_image(figures[i]);
+        const cv::Mat& pixels = image.pixels;
         const std::vector<cv::Rect> panels =
             split_panels(pixels, std::ssize(split_caption(figures[i].figure.caption)));
         float total = 0;
         for (const cv::Rect& panel : panels) total += panel.area();
-        const int kind = kind_of(figures[i]);
-        const bool teaches = !figures[i].judged && (kind >= 0 || !figures[i].topics.empty());
-        // The kinds from angiography on are the scarce ones.
-        const int variations = !teaches || panels.size() > 4 ? 0 : (kind >= 4 ? 2 : 1) * 2;
         for (const cv::Rect& panel : panels) {
+            const int kind = kind_of(figures[i], image.to_original(to_box(panel)));
+            const bool teaches = !figures[i].judged && (kind >= 0 || !figures[i].topics.empty());
+            // The kinds from angiography on are the scarce ones.
+            const int variations = !teaches || panels.size() > 4 ? 0 : kind >= 4 ? 6 : 3;
             const cv::Mat content = pixels(panel)(content_box(pixels(panel)));
-            add(content, {i, panel.area() / total});
+            add(content, {i, kind, panel.area() / total});
             for (int k = 0; k < variations; ++k)
-                add(varied(content, kind, random), {i, panel.area() / total, true});
+                add(varied(content, kind, random), {i, kind, panel.area() / total, true});
         }
     }
     return all;
@@ -83,7 +80,7 @@ PanelSamples sample_panels(const std::vector<StudyFigure>& figures,
 /// Evens out the features within each group, gives the groups their weights, and takes the principal
 /// components, partly whitened. They are found by subspace iteration (Halko, Martinsson and Tropp 2011).
 cv::Mat1f learn_reduction(cv::Mat1f rows, const std::vector<FeatureGroup>& groups, cv::RNG& random) {
-    const int components = 320;
+    constexpr int components = 512;
     const cv::Mat1f mean = column_means(rows);
     rows = centred(rows, mean);
     cv::Mat1f deviations, scales(mean.size());
@@ -112,42 +109,54 @@ cv::Mat1f learn_reduction(cv::Mat1f rows, const std::vector<FeatureGroup>& group
     const Axes axes = leading_axes(cross_product(scores, scores) / rows.rows, components);
     const cv::Mat1f directions =
         matrix_product(basis, scaled_directions(axes, -0.17F)).mul(cv::repeat(scales.t(), 1, components));
-    return centring_projection(mean, parse_matrix(serialise_matrix(directions, Precision::byte)));
+    return centring_projection(mean, directions);
 }
 
-/// Ridge regression on the rows that have a target, for all the folds and for all but each.
-class FoldedRidge {
-  public:
-    FoldedRidge(const cv::Mat1f& inputs, const std::vector<int>& folds, const std::vector<cv::Mat1f>& targets,
-                float damping)
-        : damping_(damping) {
-        for (int fold = 0; fold < study_folds; ++fold) {
-            cv::Mat1f rows, wanted;
-            for (int i = 0; i < inputs.rows; ++i) {
-                if (folds[i] != fold || targets[i].empty()) continue;
-                rows.push_back(inputs.row(i));
-                wanted.push_back(targets[i]);
-            }
-            grams_.push_back(cross_product(rows, rows));
-            moments_.push_back(cross_product(rows, wanted));
-        }
+cv::Mat1f rows_where(const cv::Mat1f& rows, const std::function<bool(int)>& keep) {
+    cv::Mat1f kept;
+    for (int i = 0; i < rows.rows; ++i) {
+        if (keep(i)) kept.push_back(rows.row(i));
     }
+    return kept;
+}
 
-    /// -1 leaves none out.
-    cv::Mat1f weights_without(int left_out) const {
-        cv::Mat1f gram(grams_[0].size(), 0.F), moments(moments_[0].size(), 0.F);
-        for (int fold = 0; fold < study_folds; ++fold) {
-            if (fold == left_out) continue;
-            gram += grams_[fold];
-            moments += moments_[fold];
-        }
-        return solve_damped(gram, damping_, moments);
-    }
-
-  private:
-    std::vector<cv::Mat1f> grams_, moments_;
-    float damping_;
+/// A sample as the regression sees it. A target that it lacks is empty.
+struct RegressionSample {
+    cv::Mat1f components, kind, topics;
+    bool varied = false;
 };
+
+// The kernel is exp(gamma (cosine - 1)), restricted to a sample of landmarks (Williams and Seeger 2001), so
+// the regression can learn from many variations of each picture at no cost to analysis.
+void learn_regression(std::vector<RegressionSample> samples, cv::RNG& random, PictureModel& model) {
+    constexpr float gamma = 1.5F;
+    constexpr int most_landmarks = 2048;
+    for (int i = std::ssize(samples) - 1; i > 0; --i)
+        std::swap(samples[i], samples[random.uniform(0, i + 1)]);
+    cv::Mat1f chosen, components, among_landmarks;
+    for (const RegressionSample& sample : samples) {
+        components.push_back(sample.components);
+        if (!sample.varied && chosen.rows < most_landmarks) chosen.push_back(sample.components);
+    }
+    chosen = chosen.rowRange(0, chosen.rows / product_step * product_step);
+    cv::Mat1f exponents = chosen.t() * gamma;
+    exponents.push_back(cv::Mat1f(1, chosen.rows, -gamma));
+    model.landmarks = CompactProjection(exponents);
+    cv::exp(project(chosen, exponents), among_landmarks);
+    among_landmarks.diag() += 0.01;
+    const cv::Mat1f whitener = inverse_root(among_landmarks);
+    const cv::Mat1f inputs = matrix_product(model.kernels(components), whitener);
+
+    const auto ridge = [&](cv::Mat1f RegressionSample::*target, float damping) {
+        cv::Mat1f wanted;
+        for (const RegressionSample& sample : samples) wanted.push_back(sample.*target);
+        const cv::Mat1f rows = rows_where(inputs, [&](int i) { return !(samples[i].*target).empty(); });
+        return solve_damped(cross_product(rows, rows), damping, cross_product(rows, wanted));
+    };
+    cv::Mat1f weights;
+    cv::hconcat(ridge(&RegressionSample::kind, 0.2F), ridge(&RegressionSample::topics, 2.5F), weights);
+    model.outputs = centring_projection(cv::Mat1f(1, chosen.rows, 0.F), matrix_product(whitener, weights));
+}
 
 /// The principal axes of the readings of scans, with kinds and topics given their shares of the variance.
 cv::Mat1f learn_signature(const cv::Mat1f& readings) {
@@ -157,7 +166,7 @@ cv::Mat1f learn_signature(const cv::Mat1f& readings) {
     const cv::Mat1f axes =
         scaled_directions(leading_axes(cross_product(topics, topics), dimensions - kinds), -0.1F);
     cv::Mat1f directions(rows.cols, dimensions, 0.F);
-    cv::setIdentity(directions({0, 0, kinds, kinds}), 1 / cv::norm(rows.colRange(0, kinds)));
+    cv::setIdentity(directions({0, 0, kinds, kinds}), 1.2F / cv::norm(rows.colRange(0, kinds)));
     cv::Mat1f(axes / cv::norm(matrix_product(topics, axes)))
         .copyTo(directions({kinds, kinds, axes.cols, axes.rows}));
     return centring_projection(mean, spread_evenly(directions));
@@ -165,71 +174,50 @@ cv::Mat1f learn_signature(const cv::Mat1f& readings) {
 
 }  // namespace
 
-// The kernel is exp(gamma (cosine - 1)), restricted to a sample of landmarks (Williams and Seeger 2001), so
-// the regression can learn from many variations of each picture at no cost to analysis. Guessing the
-// caption's topics is what teaches it body part and view, for which there are no labels.
+// Guessing the caption's topics is what teaches the model body part and view, for which there are no labels.
 TrainedPictureModel train_picture_model(const std::vector<StudyFigure>& figures, cv::RNG& random) {
-    const float gamma = 1.5F;
-    const int landmark_count = 2048;
     PictureModel model;
     std::vector<Tile> tiles;
     for (size_t i = 0; i < figures.size(); i += 3) {
         if (figures[i].judged) continue;
-        const cv::Mat pixels = study_pixels(figures[i]);
+        const cv::Mat pixels = study_image(figures[i]).pixels;
         tiles.emplace_back(pixels(content_box(pixels)));
     }
     model.dictionaries = train_dictionaries(tiles, random);
 
     const PanelSamples all = sample_panels(figures, model.dictionaries, random);
-    cv::Mat1f plain;
-    std::vector<int> folds;
-    std::vector<cv::Mat1f> kinds, topics;
-    for (int i = 0; i < all.features.rows; ++i) {
-        const StudyFigure& study = figures[all.samples[i].figure];
-        if (!all.samples[i].varied && !study.judged) plain.push_back(all.features.row(i));
-        folds.push_back(study.judged ? -1 : study.fold);
-        topics.push_back(study.topics);
-        kinds.emplace_back();
-        if (kind_of(study) >= 0)
-            kinds.back() =
-                cv::Mat1f(cv::Mat1f::eye(picture_kinds.size(), picture_kinds.size())).row(kind_of(study));
-    }
-    model.reduction = learn_reduction(plain, all.groups, random);
-
-    std::vector<int> order(plain.rows);
-    std::iota(order.begin(), order.end(), 0);
-    cv::randShuffle(order, 1, &random);
-    cv::Mat1f chosen, among_landmarks;
-    for (int i = 0; i < landmark_count; ++i) chosen.push_back(plain.row(order.at(i)));
-    chosen = unit_rows(project(chosen, model.reduction));
-    cv::vconcat(parse_matrix(serialise_matrix(chosen.t() * gamma, Precision::byte)),
-                cv::Mat1f(1, landmark_count, -gamma), model.landmarks);
-    cv::exp((matrix_product(chosen, chosen.t()) - 1) * gamma, among_landmarks);
-    among_landmarks.diag() += 0.01;
-    const cv::Mat1f whitener = inverse_root(among_landmarks);
-    const cv::Mat1f inputs = matrix_product(model.kernels(all.features), whitener);
-
-    const FoldedRidge for_kinds(inputs, folds, kinds, 0.1F), for_topics(inputs, folds, topics, 1.5F);
-    const auto weights_without = [&](int fold) {
-        cv::Mat1f weights;
-        cv::hconcat(for_kinds.weights_without(fold), for_topics.weights_without(fold), weights);
-        return weights;
+    const auto figure_of = [&](int sample) -> const StudyFigure& {
+        return figures[all.samples[sample].figure];
     };
-    model.outputs =
-        centring_projection(cv::Mat1f(1, landmark_count, 0.F), matrix_product(whitener, weights_without(-1)));
+    const cv::Mat1f plain =
+        rows_where(all.features, [&](int i) { return !all.samples[i].varied && !figure_of(i).judged; });
+    model.reduction = CompactProjection(learn_reduction(plain, all.groups, random));
+    const cv::Mat1f components = model.components(all.features);
+    const auto learn_without = [&](int fold) {
+        const cv::Mat1f one_hot = cv::Mat1f::eye(picture_kinds.size(), picture_kinds.size());
+        std::vector<RegressionSample> samples;
+        for (int i = 0; i < components.rows; ++i) {
+            const StudyFigure& study = figure_of(i);
+            const int kind = all.samples[i].kind;
+            if (study.judged || study.fold == fold || (kind < 0 && study.topics.empty())) continue;
+            samples.push_back({components.row(i), kind < 0 ? cv::Mat1f() : one_hot.row(kind), study.topics,
+                               all.samples[i].varied});
+        }
+        learn_regression(std::move(samples), random, model);
+    };
 
     std::vector<std::vector<PanelReading>> held_out(figures.size());
     cv::Mat1f scans;
     for (int fold = 0; fold < study_folds; ++fold) {
-        const cv::Mat1f outputs = matrix_product(inputs, weights_without(fold));
-        for (int i = 0; i < outputs.rows; ++i) {
-            const auto [figure, share, is_varied] = all.samples[i];
-            if (is_varied || figures[figure].fold != fold) continue;
-            held_out[figure].push_back({PictureReading::of_outputs(outputs[i]), share});
-            if (!figures[figure].judged && !figures[figure].topics.empty())
-                scans.push_back(held_out[figure].back().picture.row());
+        learn_without(fold);
+        for (int i = 0; i < components.rows; ++i) {
+            if (all.samples[i].varied || figure_of(i).fold != fold) continue;
+            const PictureReading reading = model.read_components(components.row(i));
+            held_out[all.samples[i].figure].push_back({reading, all.samples[i].share});
+            if (!figure_of(i).judged && !figure_of(i).topics.empty()) scans.push_back(reading.row());
         }
     }
+    learn_without(-1);
     model.signature = learn_signature(scans);
     return {model, held_out};
 }

@@ -66,7 +66,7 @@ void add_samples(const StudyFigure& study, FigureView& view, cv::RNG& random,
 // instead the ridge regression from a pointer's region to its caption's topics, which leans the signature
 // towards meaning.
 cv::Mat1f learn_projection(const std::vector<RegionSample>& samples, int left_out) {
-    const int taught_size = 16;
+    constexpr int taught_size = 16;
     cv::Mat1f rows, changes, pointed, topics;
     for (const RegionSample& sample : samples) {
         if (sample.study->fold == left_out) continue;
@@ -86,7 +86,7 @@ cv::Mat1f learn_projection(const std::vector<RegionSample>& samples, int left_ou
 
     const cv::Mat1f distinct = scaled_directions(
         leading_axes(cross_product(rows, rows) / rows.rows, signature_size - taught_size), -0.25F);
-    const cv::Mat1f regression = solve_damped(cross_product(pointed, pointed), 1 * pointed.rows,
+    const cv::Mat1f regression = solve_damped(cross_product(pointed, pointed), pointed.rows,
                                               cross_product(pointed, centred(topics, column_means(topics))));
     const cv::Mat1f guesses = matrix_product(pointed, regression);
     const cv::Mat1f taught =
@@ -137,7 +137,7 @@ void train_region_models(const FigureTraining& training) {
     cv::Mat1f patches;
     for (const StudyFigure& study : figures) {
         if (study.judged) continue;
-        const cv::Mat pixels = study_pixels(study);
+        const cv::Mat pixels = study_image(study).pixels;
         const WorkingPicture picture = make_working_picture(pixels, cv::Rect({}, pixels.size()));
         const cv::Mat1f all = concept_patches(Responses(picture), cv::Rect({}, picture.size()));
         for (int i = 0; i < 8; ++i) patches.push_back(all.row(random.uniform(0, all.rows)));

@@ -1,0 +1,222 @@
+#include <future>
+#include <map>
+#include <pugixml.hpp>
+
+#include "decode/decode_image.h"
+#include "fovea/analysis_bytes.h"
+#include "fovea/analyze.h"
+#include "fovea/bytes.h"
+#include "fovea/distance.h"
+#include "fovea/svg_layer.h"
+#include "learning/linear_classifier.h"
+#include "learning/projection.h"
+#include "learning/training/measures.h"
+#include "learning/training/study_set.h"
+#include "support/files.h"
+#include "test_pictures.h"
+
+using namespace fovea;
+using namespace fovea::test;
+
+namespace {
+
+constexpr Box lesion{220, 130, 280, 190};
+
+/// A body on black, with a bright round lesion.
+cv::Mat phantom(int scale = 1) {
+    cv::Mat pixels(360 * scale, 480 * scale, CV_8U, cv::Scalar(0));
+    cv::ellipse(pixels, cv::Point(240, 180) * scale, cv::Size(200, 150) * scale, 0, 0, 360, 90, cv::FILLED);
+    cv::circle(pixels, cv::Point(250, 160) * scale, 30 * scale, 190, cv::FILLED);
+    return pixels;
+}
+
+float cosine(const Descriptor& a, const Descriptor& b) {
+    return nearest_signature(a.signature, {&b.signature, 1}).similarity;
+}
+
+Box box_in(const char* text) {
+    Box box;
+    BOOST_REQUIRE(std::sscanf(text, "%f,%f,%f,%f", &box.x0, &box.y0, &box.x1, &box.y1) == 4);
+    return box;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(analysis)
+
+BOOST_AUTO_TEST_CASE(the_lesion_and_the_body_are_among_the_regions_at_any_size) {
+    for (const int scale : {1, 4}) {
+        const Analysis found = analyze_figure({}, encoded(phantom(scale)), {.thumbnail = true});
+        const auto has = [&](Box box, bool characteristic) {
+            return std::ranges::any_of(found.regions, [&](const Region& region) {
+                return overlap(region.box, {box.x0 * scale, box.y0 * scale, box.x1 * scale, box.y1 * scale}) >
+                           0.85F &&
+                       region.is_characteristic() == characteristic;
+            });
+        };
+        BOOST_TEST(found.width == 480 * scale);
+        BOOST_TEST(found.regions.size() <= 24);
+        BOOST_TEST(has(lesion, false));
+        BOOST_TEST(has({40, 30, 440, 330}, true));
+        BOOST_TEST(decode_image(found.thumbnail).width == 384);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(odd_pictures_are_analysed) {
+    for (const cv::Size size : {cv::Size{1, 1}, {1, 3000}, {5000, 2}, {17, 9}, {400, 400}}) {
+        for (const cv::Mat& pixels :
+             {cv::Mat(size, CV_8U, cv::Scalar(0)), cv::Mat(size, CV_8U, 255), blotches(size, 1)}) {
+            const Analysis found = analyze_figure({}, encoded(pixels),
+                                                  {.thumbnail = true, .extras = {"cedd", "visual_concepts"}});
+            BOOST_TEST(found.panels.size() == 1);
+            BOOST_TEST(found.modality[0].probability > 0.1F);
+            BOOST_TEST(cosine(found.whole, found.whole) > 0.95F);
+            for (const Region& region : found.regions) BOOST_TEST(region.descriptor.shape.area > 0);
+            BOOST_TEST(svg_layer(encoded(pixels)).find("nan,") == std::string::npos);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(threads_agree) {
+    const std::string image = encoded(blotches({400, 300}, 7));
+    const auto work = [&] {
+        return serialise_analysis(analyze_figure({.caption = "Axial CT of the liver."}, image));
+    };
+    auto first = std::async(std::launch::async, work), second = std::async(std::launch::async, work);
+    const std::string expected = work();
+    BOOST_TEST((first.get() == expected && second.get() == expected));
+}
+
+BOOST_AUTO_TEST_CASE(an_arrow_is_erased_before_describing) {
+    cv::Mat marked = phantom();
+    cv::line(marked, {130, 160}, {195, 160}, 255, 7);
+    cv::fillPoly(marked, std::vector<cv::Point>{{215, 160}, {188, 147}, {188, 173}}, 255);
+    const Selection around_it{.box = Box{120, 130, 220, 190}};
+    BOOST_TEST(analyze_figure({}, encoded(marked)).pointers.size() == 1);
+    BOOST_TEST(describe_example(encoded(marked), around_it).regions[0].bins[31] == 0);
+}
+
+BOOST_AUTO_TEST_CASE(every_way_of_choosing_finds_the_lesion) {
+    const std::string image = encoded(phantom());
+    pugi::xml_document svg;
+    BOOST_REQUIRE(svg.load_string(svg_layer(image).c_str()));
+    Selection by_segment, by_polygon;
+    for (const pugi::xpath_node& path : svg.select_nodes("//g[@data-level='0']/path")) {
+        if (intersection(box_in(path.node().attribute("data-box").value()), {215, 125, 285, 195}) ==
+            box_in(path.node().attribute("data-box").value())) {
+            by_segment.segments.push_back(path.node().attribute("data-id").as_int());
+        }
+    }
+    for (int i = 0; i < 24; ++i)
+        by_polygon.polygon.push_back(
+            {float(250 + 30 * std::cos(i * CV_PI / 12)), float(160 + 30 * std::sin(i * CV_PI / 12))});
+    const Descriptor boxed = describe_example(image, {.box = lesion}).regions.at(0);
+    for (const Selection& selection :
+         {by_segment, by_polygon, Selection{.box = Box{200, 110, 310, 205}, .foreground = true}}) {
+        const Descriptor found = describe_example(image, selection).regions.at(0);
+        BOOST_TEST(found.shape.area == float(CV_PI * 30 * 30 / (480 * 360)),
+                   boost::test_tools::tolerance(0.2F));
+        BOOST_TEST(found.shape.centroid.x == 250.F / 480, boost::test_tools::tolerance(0.02F));
+        BOOST_TEST(cosine(found, boxed) > 0.9F);
+    }
+    const float loose =
+        cosine(describe_example(image, {.box = Box{205, 120, 290, 205}}).regions.at(0), boxed);
+    BOOST_TEST(loose > 0.75F);
+    BOOST_TEST(cosine(describe_example(image, {.box = Box{60, 200, 120, 260}}).regions.at(0), boxed) <
+               loose - 0.25F);
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_selection_is_named) {
+    const std::string image = encoded(phantom());
+    CHECK_REFUSED(describe_example(image, {.box = Box{500, 10, 600, 50}}),
+                  "outside the image, which is 480 x 360");
+    CHECK_REFUSED(describe_example(image, {.box = Box{400, 10, 900, 50}}), "outside the image");
+    CHECK_REFUSED(describe_example(image, {.box = Box{50, 50, 10, 90}}), "is empty");
+    CHECK_REFUSED(describe_example(image, {.box = Box{NAN, 50, 60, 90}}), "is empty");
+    CHECK_REFUSED(describe_example(image, {.polygon = {{1, 1}, {9, 9}}}), "three corners");
+    CHECK_REFUSED(describe_example(image, {.polygon = {{1, 1}, {9, 9}, {NAN, 3}}}), "not a number");
+    CHECK_REFUSED(describe_example(image, {.segments = {999}}), "no segment 999");
+    CHECK_REFUSED(describe_example(image, {.segments = {-1}}), "no segment -1");
+    CHECK_REFUSED(describe_example(image, {.box = lesion, .segments = {1}}), "one way");
+    BOOST_TEST(describe_example(image, {.box = Box{-2, -2, 482, 361}}).regions.at(0).shape.area == 1);
+}
+
+BOOST_AUTO_TEST_CASE(the_svg_layer_keeps_a_phrase_as_text) {
+    const std::vector<Pointer> pointers{{.phrase = "\"/><script>a & b</script>", .roi = {lesion}}};
+    pugi::xml_document svg;
+    BOOST_REQUIRE(svg.load_string(
+        svg_layer(encoded(phantom()), {.embed_image = false, .pointers = &pointers}).c_str()));
+    BOOST_TEST(svg.select_nodes("//script | //image").empty());
+    BOOST_TEST(svg.select_nodes("//g[@class='level']").size() == 3);
+    BOOST_TEST(svg.select_node("//g[@class='pointer']").node().attribute("data-phrase").value() ==
+               pointers[0].phrase);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(learning)
+
+BOOST_AUTO_TEST_CASE(a_caption_alone_gives_labels) {
+    const auto of = [](const char* caption) { return analyze_figure({.caption = caption}, std::nullopt); };
+    BOOST_TEST(of("Sagittal T2-weighted image showing a cyst.").modality.at(0).label == "mr");
+    BOOST_TEST(of("Doppler sonogram of the kidney.").modality.at(0).label == "ultrasound");
+    BOOST_TEST(of("Chest CT showing a large mass.").utility.at(0).label == "diagnosis");
+    BOOST_TEST(of("Radiograph two years after surgery.").utility.at(0).label == "outcome");
+    BOOST_TEST(of("").modality.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_stored_classifier_separates_three_clouds) {
+    cv::RNG random(1);
+    const std::map<std::string, cv::Point2f> centres{{"a", {0, 0}}, {"b", {4, 0}}, {"c", {0, 4}}};
+    std::vector<LinearClassifier::Sample> samples;
+    for (int i = 0; i < 60; ++i) {
+        for (const auto& [label, centre] : centres)
+            samples.push_back(
+                {{{"y", centre.y + random.gaussian(1)}, {"x", centre.x + random.gaussian(1)}}, label});
+    }
+    const std::string bytes = LinearClassifier::train(samples, 1, 1).serialise();
+    BOOST_TEST((bytes == LinearClassifier::train(samples, 1, 1).serialise()));
+    const LinearClassifier classifier = LinearClassifier::parse(bytes);
+    for (const auto& [label, centre] : centres) {
+        const LabelProbability best =
+            classifier.classify({{"x", centre.x}, {"y", centre.y}, {"unmet", 9}})[0];
+        BOOST_TEST(best.label == label);
+        BOOST_TEST(best.probability > 0.9F);
+    }
+    BOOST_TEST(classifier.classify({{"x", 2}, {"y", -1}})[1].probability > 0.25F);
+    BOOST_CHECK_THROW(LinearClassifier::parse(bytes.substr(0, bytes.size() - 1)), CorruptError);
+}
+
+BOOST_AUTO_TEST_CASE(projections_agree_with_a_plain_product) {
+    cv::Mat1f features(5, 301), mean(1, 301), directions(301, 48);
+    cv::RNG random(2);
+    for (const cv::Mat1f& matrix : {features, mean, directions}) random.fill(matrix, cv::RNG::NORMAL, 0, 1);
+    const cv::Mat1f expected = (features - cv::repeat(mean, 5, 1)) * directions,
+                    projection = centring_projection(mean, directions);
+    BOOST_TEST(cv::norm(project(features, projection), expected, cv::NORM_RELATIVE | cv::NORM_L2) < 1e-5);
+    BOOST_TEST(cv::norm(CompactProjection(projection)(features), expected, cv::NORM_RELATIVE | cv::NORM_L2) <
+               0.01);
+}
+
+BOOST_AUTO_TEST_CASE(roc_area_counts_ties_as_half) {
+    BOOST_TEST(roc_area({{3, true}, {2, false}, {2, true}, {1, false}}) == 3.5 / 4);
+}
+
+BOOST_AUTO_TEST_CASE(figures_left_out_of_training_get_their_modality,
+                     *boost::unit_test::precondition(has_data)) {
+    int right = 0, count = 0;
+    for (const StudyFigure& study : read_study_set(data_path(""))) {
+        if (!study.judged || study.modality.empty()) continue;
+        const std::string image = read_file(study.figure.image);
+        right += int(analyze_figure({}, image).modality.at(0).label == study.modality);
+        if (++count > 5) continue;
+        cv::Mat changed;
+        cv::flip(decode_image(image).pixels, changed, 1);
+        cv::copyMakeBorder(changed, changed, 30, 30, 50, 50, cv::BORDER_CONSTANT, cv::Scalar::all(255));
+        BOOST_TEST(cosine(describe_example(image).whole, describe_example(encoded(changed)).whole) > 0.85F);
+    }
+    BOOST_TEST(count > 40);
+    BOOST_TEST(right > 0.8 * count);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
