@@ -19,8 +19,11 @@ add_executable(fovea-full ${sources})
 target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib TBB::tbb)
 fovea_embed(fovea-full web)
 
-add_executable(fovea front/main.cc)
-target_link_libraries(fovea PRIVATE fovea_search_command)
+# Highway's shared library calibrates a timer as it loads, which takes as long as all the rest of a search. So this
+# program has its own build of the kernels, which needs no dispatch.
+add_executable(fovea front/main.cc ${PROJECT_SOURCE_DIR}/scorer/src/kernels.cc)
+target_compile_definitions(fovea PRIVATE HWY_COMPILE_ONLY_STATIC)
+target_link_libraries(fovea PRIVATE fovea_search_command PkgConfig::fovea_highway)
 target_link_options(fovea PRIVATE LINKER:--as-needed)
 add_dependencies(fovea fovea-full)
 install(TARGETS fovea fovea-full)
