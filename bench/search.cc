@@ -1,8 +1,12 @@
 // Times searches through the library, each beside its baseline, on the topics' text and examples.
 // usage: bench_search INDEX TOPICS
+#include <faiss/IndexFlat.h>
+#include <faiss/IndexIVFFlat.h>
 #include <fmt/core.h>
+#include <omp.h>
 #include <sys/resource.h>
 
+#include <cmath>
 #include <set>
 
 #include "fovea/index_format.h"
@@ -68,7 +72,7 @@ void time_mixed(const std::string& index, const Requests& requests) {
                milliseconds([&] { warm.search(requests[0]); }), milliseconds([&] { warm.search(sixteen); }));
 }
 
-void time_by_image(const char* name, const std::string& index, const Requests& requests) {
+double time_by_image(const char* name, const std::string& index, const Requests& requests) {
     const Searcher searcher(index);
     const Searcher uncached(index, 0);
     double found = 0;
@@ -89,6 +93,48 @@ void time_by_image(const char* name, const std::string& index, const Requests& r
     fmt::print(
         "{:24}{:8.2f} ms ({:.2f} cached), recall@10 {:.3f}; the scan takes {:.1f} ms, {:.1f} times as long\n",
         name, cold, warm, found / requests.size(), scan, scan / cold);
+    return found / requests.size();
+}
+
+// FAISS holds the whole pictures' signatures as floats in memory, and has no filters, updates or regions.
+void time_faiss(const std::string& index, const Requests& requests, double recall) {
+    constexpr int size = sizeof(Signature);
+    omp_set_num_threads(1);
+    const Xapian::Database database(index);
+    const Xapian::valueno slot = Schema().shortlist_slot;
+    std::vector<float> rows;
+    for (auto value = database.valuestream_begin(slot); value != database.valuestream_end(slot); ++value) {
+        for (const char coordinate : (*value).substr(0, size))
+            rows.push_back(static_cast<std::int8_t>(coordinate));
+    }
+    const long count = std::ssize(rows) / size;
+    faiss::IndexFlatIP centres(size);
+    faiss::IndexIVFFlat lists(&centres, size, std::lround(std::sqrt(count)), faiss::METRIC_INNER_PRODUCT);
+    lists.cp.max_points_per_centroid = 50;
+    lists.train(count, rows.data());
+    lists.add(count, rows.data());
+    const auto top_ten = [&](const SearchRequest& request, size_t probes) {
+        const Signature& signature = request.image.examples[0].whole.signature;
+        const std::vector<float> query(signature.begin(), signature.end());
+        std::vector<float> scores(10);
+        std::vector<faiss::Index::idx_t> ids(10);
+        lists.nprobe = probes;
+        lists.search(1, query.data(), 10, scores.data(), ids.data());
+        return std::set(ids.begin(), ids.end());
+    };
+    std::vector<std::set<faiss::Index::idx_t>> exact;
+    for (const SearchRequest& request : requests) exact.push_back(top_ten(request, lists.nlist));
+    for (size_t probes = 1;; probes *= 2) {
+        size_t found = 0;
+        for (size_t i = 0; i < requests.size(); ++i) {
+            for (const auto id : top_ten(requests[i], probes)) found += exact[i].count(id);
+        }
+        const double reached = found / (10.0 * requests.size());
+        if (reached < recall - 1e-9 && probes < lists.nlist) continue;
+        fmt::print("FAISS IVF, image alone  {:8.2f} ms, recall@10 {:.3f}\n",
+                   mean_time(requests, [&](const SearchRequest& r) { top_ten(r, probes); }), reached);
+        return;
+    }
 }
 
 }  // namespace
@@ -112,6 +158,6 @@ int main(int argc, char** argv) {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     fmt::print("peak memory so far      {:8} MB\n", usage.ru_maxrss / 1024);
-    time_by_image("image alone", argv[1], pictures);
+    time_faiss(argv[1], pictures, time_by_image("image alone", argv[1], pictures));
     time_by_image("boxed region alone", argv[1], regions);
 }

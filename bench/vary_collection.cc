@@ -1,6 +1,7 @@
 // Makes a large synthetic index by varying the figures of a real one. It has every term and every value that
-// the `fused` and `paper` rankings read, and leaves out records, thumbnails and the other bulk data. usage:
-// bench_vary_collection REAL_INDEX NEW_INDEX FIGURES SEED
+// the `fused` and `paper` rankings read, and leaves out records, thumbnails and the other bulk data.
+//
+// usage: bench_vary_collection REAL_INDEX NEW_INDEX FIGURES SEED
 //
 // A caption joins the first half of one to the second half of another of the same modality. A signature is a
 // random blend of those two figures' signatures plus noise, so figures fill the space between the real ones
@@ -78,7 +79,7 @@ int main(int argc, char** argv) {
         fmt::print(stderr, "usage: bench_vary_collection REAL_INDEX NEW_INDEX FIGURES SEED\n");
         return 2;
     }
-    setenv("XAPIAN_FLUSH_THRESHOLD", "100000", 1);
+    setenv("XAPIAN_FLUSH_THRESHOLD", "34000", 1);
     const Xapian::Database real(argv[1]);
     const Vocabularies vocabularies = index_format::load_vocabularies(real);
     Xapian::WritableDatabase made(argv[2], Xapian::DB_CREATE | Xapian::DB_NO_TERMLIST | Xapian::DB_NO_SYNC);

@@ -68,6 +68,12 @@ class Search {
         enquire.set_weighting_scheme(text_weighting(request_.text_weights));
         enquire.set_sort_by_relevance_then_value(schema_.id_slot, false);
         const Xapian::MSet hits = counted_match(enquire, count);
+        if (index_.shards.has_remote) {
+            values_.search_sorted_by = [enquire, count](Xapian::valueno slot) mutable {
+                enquire.set_sort_by_relevance_then_value(slot, false);
+                return enquire.get_mset(0, count);
+            };
+        }
         std::vector<RankedDocument> documents = by_text(hits);
         std::vector<std::string> ids;
         for (auto hit = hits.begin(); hit != hits.end(); ++hit) ids.push_back(hit.get_sort_key());

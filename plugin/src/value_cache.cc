@@ -7,6 +7,33 @@
 
 namespace fovea {
 
+// A value stream is several times quicker than opening documents, but only moves forward.
+void ValueReader::fetch(Xapian::valueno slot, const std::vector<Xapian::docid>& ascending) {
+    constexpr size_t worth_a_search = 50;
+    std::unordered_map<Xapian::docid, std::string> sort_keys;
+    if (search_sorted_by && ascending.size() > worth_a_search) {
+        const Xapian::MSet hits = search_sorted_by(slot);
+        for (auto hit = hits.begin(); hit != hits.end(); ++hit) sort_keys[*hit] = hit.get_sort_key();
+    }
+    std::vector<Xapian::ValueIterator> streams(shards_.size());
+    std::vector<bool> is_open(shards_.size());
+    const Xapian::ValueIterator end;
+    uncached_.assign(ascending.size(), {});
+    for (size_t i = 0; i < ascending.size(); ++i) {
+        if (const auto sent = sort_keys.find(ascending[i]); sent != sort_keys.end()) {
+            uncached_[i] = std::move(sent->second);
+            continue;
+        }
+        const size_t shard = (ascending[i] - 1) % shards_.size();
+        const Xapian::docid local = (ascending[i] - 1) / shards_.size() + 1;
+        Xapian::ValueIterator& stream = streams[shard];
+        if (!is_open[shard]) stream = shards_[shard].valuestream_begin(slot);
+        is_open[shard] = true;
+        if (stream != end && stream.check(local) && stream != end && stream.get_docid() == local)
+            uncached_[i] = *stream;
+    }
+}
+
 std::vector<std::string_view> ValueReader::read(Xapian::valueno slot,
                                                 std::span<const Xapian::docid> documents, bool sealed) {
     const auto key = [&](size_t i) { return std::uint64_t{slot} << 32 | documents[i]; };
@@ -28,19 +55,12 @@ std::vector<std::string_view> ValueReader::read(Xapian::valueno slot,
     }
     if (missing.empty()) return values;
 
-    // A value stream is several times quicker than opening documents, but only moves forward.
     std::ranges::sort(missing, {}, [&](size_t i) { return documents[i]; });
-    std::vector<Xapian::ValueIterator> streams;
-    for (const Xapian::Database& shard : shards_) streams.push_back(shard.valuestream_begin(slot));
-    uncached_.assign(missing.size(), {});
+    std::vector<Xapian::docid> ascending(missing.size());
+    for (size_t m = 0; m < missing.size(); ++m) ascending[m] = documents[missing[m]];
+    fetch(slot, ascending);
     for (size_t m = 0; m < missing.size(); ++m) {
-        const Xapian::docid index = documents[missing[m]] - 1;
-        const Xapian::docid local = index / shards_.size() + 1;
-        Xapian::ValueIterator& stream = streams[index % shards_.size()];
-        const Xapian::ValueIterator end;
-        if (stream != end && stream.check(local) && stream != end && stream.get_docid() == local) {
-            uncached_[m] = sealed ? unseal(*stream) : *stream;
-        }
+        if (sealed) uncached_[m] = unseal(std::move(uncached_[m]));
         values[missing[m]] = uncached_[m];
     }
     if (cache_ == nullptr) return values;

@@ -3,6 +3,7 @@
 #include <xapian.h>
 
 #include <atomic>
+#include <functional>
 #include <shared_mutex>
 #include <span>
 #include <string_view>
@@ -34,7 +35,14 @@ class ValueReader {
     std::vector<std::string_view> read(Xapian::valueno slot, std::span<const Xapian::docid> documents,
                                        bool sealed = true);
 
+    /// Optional. Repeats the search that found the documents, with a slot as its sort key. A remote shard
+    /// sends sort
+    /// keys with its hits, but other values only one document at a time.
+    std::function<Xapian::MSet(Xapian::valueno)> search_sorted_by;
+
   private:
+    void fetch(Xapian::valueno slot, const std::vector<Xapian::docid>& ascending);
+
     std::span<const Xapian::Database> shards_;
     ValueCache* cache_;
     std::vector<std::string> uncached_;
