@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis_json.h"
 #include "command.h"
 #include "fovea/analysis_picture.h"
 #include "fovea/bytes.h"
@@ -15,8 +16,6 @@
 
 namespace fovea::app {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::vector<std::string> inputs;
 std::string draw_folder, selector = "learned";
@@ -28,56 +27,8 @@ const std::map<std::string, RegionSelector> selectors{{"learned", RegionSelector
                                                       {"nearest-centroid", RegionSelector::nearest_centroid},
                                                       {"kim", RegionSelector::square}};
 
-double rounded(float value, double steps) {
-    return std::round(value * steps) / steps;
-}
-Json json_of(Point p) {
-    return {rounded(p.x, 10), rounded(p.y, 10)};
-}
-Json json_of(const Box& box) {
-    return {std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
-}
-
-void add_labels(Json& line, const std::string& key, const std::vector<LabelProbability>& labels) {
-    line[key] = labels.empty() ? Json() : Json(labels[0].label);
-    Json& all = line[key + "_probabilities"] = Json::object();
-    for (const LabelProbability& entry : labels) all[entry.label] = rounded(entry.probability, 1000);
-}
-
-Json json_of(const Pointer& pointer) {
-    return {{"kind", pointer_kind_names[static_cast<int>(pointer.kind)]},
-            {"tip", json_of(pointer.tip)},
-            {"tail", pointer.tail ? json_of(*pointer.tail) : Json()},
-            {"roi", json_of(pointer.roi.box)},
-            {"panel", pointer.roi.panel},
-            {"confidence", rounded(pointer.confidence, 1000)},
-            {"colour", pointer.colour},
-            {"phrase", pointer.phrase}};
-}
-
 std::string json_line(const std::string& id, const Analysis& analysis) {
-    Json line{{"id", id}, {"width", analysis.width}, {"height", analysis.height}};
-    add_labels(line, "modality", analysis.modality);
-    add_labels(line, "utility", analysis.utility);
-    for (const char* list : {"panels", "sub_captions", "pointers", "letters", "regions"})
-        line[list] = Json::array();
-    for (const Panel& panel : analysis.panels) {
-        if (!panel.label.empty()) {
-            line["sub_captions"].push_back(
-                {{"panel", line["panels"].size()}, {"label", panel.label}, {"text", panel.caption}});
-        }
-        line["panels"].push_back(json_of(panel.box));
-    }
-    for (const Pointer& pointer : analysis.pointers) line["pointers"].push_back(json_of(pointer));
-    for (const Letter& letter : analysis.letters)
-        line["letters"].push_back({{"text", letter.text}, {"box", json_of(letter.box)}});
-    for (const Region& region : analysis.regions) {
-        line["regions"].push_back({{"box", json_of(region.box)},
-                                   {"panel", region.panel},
-                                   {"level", region.level},
-                                   {"characteristic", region.is_characteristic()}});
-    }
-    return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return analysis_to_json(id, analysis).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string plain_lines(const std::string& id, const Analysis& analysis) {

@@ -7,17 +7,17 @@
 namespace fovea {
 
 /// What a codec gives, before it is turned upright.
-struct StoredImage {
+struct CodecImage {
     cv::Mat pixels;       ///< 8-bit grey or BGR, at full size or already somewhat reduced.
     cv::Size size;        ///< As the header states it.
     int orientation = 1;  ///< TIFF and Exif tag 274.
 };
 
-StoredImage decode_jpeg(std::string_view bytes, int longer_side);
-StoredImage decode_png(std::string_view bytes);
-StoredImage decode_tiff(std::string_view bytes, int longer_side);
-StoredImage decode_gif(std::string_view bytes);
-StoredImage decode_webp(std::string_view bytes);
+CodecImage decode_jpeg(std::string_view bytes, int longer_side);
+CodecImage decode_png(std::string_view bytes);
+CodecImage decode_tiff(std::string_view bytes, int longer_side);
+CodecImage decode_gif(std::string_view bytes);
+CodecImage decode_webp(std::string_view bytes);
 
 /// Throws Error unless a header's size is within the limits.
 cv::Size checked_size(std::uint64_t width, std::uint64_t height);

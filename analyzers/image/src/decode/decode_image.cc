@@ -17,7 +17,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-StoredImage decode_stored(std::string_view bytes, int longer_side) {
+CodecImage decode_stored(std::string_view bytes, int longer_side) {
     if (bytes.empty()) throw Error("the image file is empty");
     if (bytes.size() > limits::image_bytes) {
         throw Error(fmt::format("the image is over the limit of {} MB", limits::image_bytes / 1'000'000));
@@ -43,7 +43,7 @@ cv::Mat halved_towards(cv::Mat pixels, cv::Size size, int ratio) {
 }
 
 /// Orientations 1 to 4 are as stored, mirrored, half-turned and flipped; 5 to 8 are those after a transpose.
-void turn_upright(StoredImage& image) {
+void turn_upright(CodecImage& image) {
     if (image.orientation < 2 || image.orientation > 8) return;
     if (image.orientation > 4) {
         image.pixels = image.pixels.t();
@@ -136,7 +136,7 @@ DecodedImage decode_image(std::string_view bytes, int longer_side) {
     static std::once_flag once;
     std::call_once(once, [] { cv::setNumThreads(0); });
 
-    StoredImage image = decode_stored(bytes, longer_side);
+    CodecImage image = decode_stored(bytes, longer_side);
     image.pixels = resample(image.pixels, fit_within(image.pixels.size(), longer_side));
     turn_upright(image);
     if (image.pixels.channels() == 1) cv::cvtColor(image.pixels, image.pixels, cv::COLOR_GRAY2BGR);

@@ -46,15 +46,15 @@ int read_to_first_frame(GifFileType* gif) {
 }  // namespace
 
 // Not DGifSlurp, which would unpack every frame before any size could be checked.
-StoredImage decode_gif(std::string_view bytes) {
+CodecImage decode_gif(std::string_view bytes) {
     int error = 0;
     const auto close = [](GifFileType* file) { DGifCloseFile(file, nullptr); };
     const std::unique_ptr<GifFileType, decltype(close)> gif(DGifOpen(&bytes, take_bytes, &error), close);
     if (!gif) throw_gif_error(error);
     const int transparent = read_to_first_frame(gif.get());
     const GifImageDesc& frame = gif->Image;
-    StoredImage image{.size = checked_size(std::max(gif->SWidth, frame.Left + frame.Width),
-                                           std::max(gif->SHeight, frame.Top + frame.Height))};
+    CodecImage image{.size = checked_size(std::max(gif->SWidth, frame.Left + frame.Width),
+                                          std::max(gif->SHeight, frame.Top + frame.Height))};
 
     const ColorMapObject* colours = frame.ColorMap != nullptr ? frame.ColorMap : gif->SColorMap;
     if (colours == nullptr) throw_damaged("GIF", "it has no palette");

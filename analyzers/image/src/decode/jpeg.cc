@@ -35,7 +35,7 @@ cv::Mat bgr_from_inks(const cv::Mat& inks) {
 
 }  // namespace
 
-StoredImage decode_jpeg(std::string_view bytes, int longer_side) {
+CodecImage decode_jpeg(std::string_view bytes, int longer_side) {
     const Handle decoder(tjInitDecompress(), tjDestroy);
     if (!decoder) throw std::bad_alloc();
     int width = 0, height = 0, subsampling = 0, space = 0;
@@ -43,7 +43,7 @@ StoredImage decode_jpeg(std::string_view bytes, int longer_side) {
     tjDecompressHeader3(decoder.get(), as_unsigned(bytes), bytes.size(), &width, &height, &subsampling,
                         &space);
     if (width <= 0 || height <= 0) throw_damaged("JPEG", tjGetErrorStr2(decoder.get()));
-    StoredImage image{.size = checked_size(width, height), .orientation = exif_orientation(bytes)};
+    CodecImage image{.size = checked_size(width, height), .orientation = exif_orientation(bytes)};
 
     const tjscalingfactor scale{std::clamp(8 * longer_side / std::max(width, height), 1, 8), 8};
     const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;

@@ -21,13 +21,13 @@ std::string_view exif_chunk(std::string_view bytes) {
 
 }  // namespace
 
-StoredImage decode_png(std::string_view bytes) {
+CodecImage decode_png(std::string_view bytes) {
     png_image png{.version = PNG_IMAGE_VERSION};
     const std::unique_ptr<png_image, decltype(&png_image_free)> owner(&png, png_image_free);
     if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0)
         throw_damaged("PNG", png.message);
-    StoredImage image{.size = checked_size(png.width, png.height),
-                      .orientation = exif_orientation(exif_chunk(bytes))};
+    CodecImage image{.size = checked_size(png.width, png.height),
+                     .orientation = exif_orientation(exif_chunk(bytes))};
 
     const bool alpha = (png.format & PNG_FORMAT_FLAG_ALPHA) != 0,
                colour = (png.format & PNG_FORMAT_FLAG_COLOR) != 0;

@@ -57,7 +57,7 @@ TIFF* open_source(Source& source) {
 
 }  // namespace
 
-StoredImage decode_tiff(std::string_view bytes, int longer_side) {
+CodecImage decode_tiff(std::string_view bytes, int longer_side) {
     Source source{bytes};
     const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(open_source(source), TIFFClose);
     if (!tiff) throw_damaged("TIFF", source.first_error);
@@ -66,7 +66,7 @@ StoredImage decode_tiff(std::string_view bytes, int longer_side) {
     TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
     TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &orientation);
-    StoredImage image{.size = checked_size(width, height), .orientation = orientation};
+    CodecImage image{.size = checked_size(width, height), .orientation = orientation};
 
     // Asking for the file's own orientation leaves the rows as stored: libtiff can flip but not transpose.
     cv::Mat rgba(image.size, CV_8UC4);

@@ -17,14 +17,14 @@ std::string_view exif_chunk(std::string_view bytes) {
 
 }  // namespace
 
-StoredImage decode_webp(std::string_view bytes) {
+CodecImage decode_webp(std::string_view bytes) {
     WebPBitstreamFeatures header;
     if (WebPGetFeatures(as_unsigned(bytes), bytes.size(), &header) != VP8_STATUS_OK) {
         throw_damaged("WebP", "its header cannot be read");
     }
     if (header.has_animation != 0) throw Error("the image is an animated WebP; save one frame of it");
-    StoredImage image{.size = checked_size(header.width, header.height),
-                      .orientation = exif_orientation(exif_chunk(bytes))};
+    CodecImage image{.size = checked_size(header.width, header.height),
+                     .orientation = exif_orientation(exif_chunk(bytes))};
     const bool alpha = header.has_alpha != 0;
     cv::Mat& pixels = image.pixels;
     pixels.create(image.size, alpha ? CV_8UC4 : CV_8UC3);

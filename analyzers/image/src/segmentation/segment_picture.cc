@@ -13,15 +13,17 @@ float harmonic_size(float a, float b) {
 }
 
 /// Merges basins into at most `target` leaves, by boundary strength, size and mean colour.
-void merge_basins(const WorkingPicture& picture, int target, RegionGraph& graph, cv::Mat1i& labels) {
-    std::vector<cv::Vec4f> sums(graph.remaining());  // L*, a*, b* and area.
+/// Gives the sums of L*, a* and b* over each leaf, and its area.
+std::vector<cv::Vec4f> merge_basins(const WorkingPicture& picture, int target, RegionGraph& graph,
+                                    cv::Mat1i& labels) {
+    std::vector<cv::Vec4f> sums(graph.remaining());
     int* label = labels[0];
     const size_t total = labels.total();
-    for (size_t i = 0; i < total; ++i) sums[label[i]][3] += 1;
-    for (size_t c = 0; c < picture.lab().size(); ++c) {
-        const float* value = picture.lab()[c][0];
-        for (size_t i = 0; i < total; ++i) sums[label[i]][c] += value[i];
-    }
+    const bool grey = picture.is_grey();
+    const float *lightness = picture.lab()[0][0], *green_red = picture.lab()[grey ? 0 : 1][0],
+                *blue_yellow = picture.lab()[grey ? 0 : 2][0];
+    for (size_t i = 0; i < total; ++i)
+        sums[label[i]] += cv::Vec4f(lightness[i], grey ? 0 : green_red[i], grey ? 0 : blue_yellow[i], 1);
     const auto cost = [&](const Border& border) {
         const cv::Vec4f &a = sums[border.a], &b = sums[border.b];
         const cv::Vec4f step = a * (1 / a[3]) - b * (1 / b[3]);
@@ -31,6 +33,10 @@ void merge_basins(const WorkingPicture& picture, int target, RegionGraph& graph,
     graph.merge(target, 0.8F, cost, [&](const Border& border) { sums[border.a] += sums[border.b]; });
     const std::vector<int> leaf_of = graph.renumber();
     for (size_t i = 0; i < total; ++i) label[i] = leaf_of[label[i]];
+    // A leaf's sums are with the first of its basins.
+    std::vector<cv::Vec4f> leaf_sums(graph.remaining());
+    for (size_t basin = sums.size(); basin-- > 0;) leaf_sums[leaf_of[basin]] = sums[basin];
+    return leaf_sums;
 }
 
 /// Soft histograms of L*, a*, b* and texture.
@@ -62,12 +68,18 @@ std::vector<Appearance> leaf_appearances(const WorkingPicture& picture, const Bo
     const auto count = [&](int cue, const cv::Mat1f& plane, float low, float high) {
         const float* value = plane[0];
         const float scale = (Appearance::bins - 1) / (high - low);
+        // For each bin of each leaf: the pixels just above it, and the part of them that goes to the next.
+        std::vector<cv::Vec2f> cells(leaves.size() * Appearance::bins);
         for (size_t i = 0, end = plane.total(); i < end; ++i) {
-            const float place = std::min(std::max(0.F, (value[i] - low) * scale), Appearance::bins - 1.001F);
-            const int bin = static_cast<int>(place);
-            float* pair = &appearances[label[i]].counts[cue * Appearance::bins + bin];
-            pair[0] += 1 - (place - bin);
-            pair[1] += place - bin;
+            const int place = std::clamp(static_cast<int>((value[i] - low) * scale * 256), 0,
+                                         (Appearance::bins - 1) * 256 - 1);
+            cells[label[i] * Appearance::bins + (place >> 8)] += cv::Vec2f(1, (place & 255) / 256.F);
+        }
+        for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+            const cv::Vec2f* cell = &cells[leaf * Appearance::bins];
+            float* counts = &appearances[leaf].counts[cue * Appearance::bins];
+            for (int bin = 0; bin < Appearance::bins; ++bin)
+                counts[bin] = cell[bin][0] - cell[bin][1] + (bin > 0 ? cell[bin - 1][1] : 0);
         }
     };
     count(0, picture.lab()[0], 0, 100);
@@ -77,20 +89,22 @@ std::vector<Appearance> leaf_appearances(const WorkingPicture& picture, const Bo
     return appearances;
 }
 
-std::vector<Segment> measure_leaves(const WorkingPicture& picture, const cv::Mat1i& labels,
+std::vector<Segment> measure_leaves(const std::vector<cv::Vec4f>& sums, const cv::Mat1i& labels,
                                     const RegionGraph& graph) {
     std::vector<Segment> leaves(graph.remaining());
+    std::vector<int> ends(labels.cols);
     for (int y = 0; y < labels.rows; ++y) {
         const int* label = labels[y];
-        for (int begin = 0, end = 0; begin < labels.cols; begin = end) {
-            while (end < labels.cols && label[end] == label[begin]) ++end;
-            Segment& leaf = leaves[label[begin]];
-            leaf.moments.add_run(y, begin, end);
-            leaf.box |= cv::Rect(begin, y, end - begin, 1);
+        int runs = 0;
+        for (int x = 1; x < labels.cols; ++x) {
+            ends[runs] = x;
+            runs += static_cast<int>(label[x] != label[x - 1]);
         }
-        for (size_t c = 0; c < picture.lab().size(); ++c) {
-            const float* value = picture.lab()[c][y];
-            for (int x = 0; x < labels.cols; ++x) leaves[label[x]].colour[c] += value[x];
+        ends[runs++] = labels.cols;
+        for (int run = 0, begin = 0; run < runs; begin = ends[run++]) {
+            Segment& leaf = leaves[label[begin]];
+            leaf.moments.add_run(y, begin, ends[run]);
+            leaf.box |= cv::Rect(begin, y, ends[run] - begin, 1);
         }
     }
     for (const Border& border : graph.borders()) {
@@ -99,8 +113,9 @@ std::vector<Segment> measure_leaves(const WorkingPicture& picture, const cv::Mat
             leaves[side].contrast += border.strength;
         }
     }
-    for (Segment& leaf : leaves) {
-        leaf.colour /= leaf.moments.area;
+    for (size_t i = 0; i < leaves.size(); ++i) {
+        Segment& leaf = leaves[i];
+        leaf.colour = cv::Vec3f(sums[i].val) / sums[i][3];
         leaf.contrast /= std::max(1.F, leaf.perimeter);
     }
     return leaves;
@@ -165,9 +180,10 @@ Hierarchy segment_picture(const WorkingPicture& picture) {
     const int basins = label_basins(boundaries.relief, picture.lab()[0], labels);
     RegionGraph graph(labels, basins, boundaries);
     const float total = labels.total();
-    merge_basins(picture, std::min<int>(most_leaves, total / 64), graph, labels);
+    const std::vector<cv::Vec4f> sums =
+        merge_basins(picture, std::min<int>(most_leaves, total / 64), graph, labels);
 
-    Hierarchy hierarchy{picture.frame, labels, measure_leaves(picture, labels, graph)};
+    Hierarchy hierarchy{picture.frame, labels, measure_leaves(sums, labels, graph)};
     std::vector<Segment>& segments = hierarchy.segments;
     std::vector<Appearance> appearances = leaf_appearances(picture, boundaries, labels, segments);
     std::vector<int> segment_of(segments.size());

@@ -20,11 +20,13 @@ struct LabelledSample {
     LinearClassifier::Sample sample;
     int fold = 0;
     bool learned = true, measured = true;
+    bool in_use = true;  ///< Analysis would give this figure to this classifier.
 };
 
 /// Writes the classifier, and reports its accuracy when each fold is left out in turn.
-void train_classifier(const FigureTraining& training, const std::string& name,
-                      const std::vector<LabelledSample>& samples, double cost) {
+/// Returns how many of the samples in use were right, and how many there were.
+cv::Vec2d train_classifier(const FigureTraining& training, const std::string& name,
+                           const std::vector<LabelledSample>& samples, double cost) {
     const auto train_without = [&](int fold) {
         std::vector<LinearClassifier::Sample> kept;
         for (const LabelledSample& s : samples) {
@@ -34,12 +36,15 @@ void train_classifier(const FigureTraining& training, const std::string& name,
     };
     write_file(training.output / (name + ".svm"), train_without(-1).serialise());
     std::map<std::string, cv::Vec2i> by_label;
+    cv::Vec2d in_use;
     for (int fold = 0; fold < study_folds; ++fold) {
         const LinearClassifier classifier = train_without(fold);
         for (const LabelledSample& s : samples) {
             if (!s.measured || s.fold != fold) continue;
-            by_label[s.sample.label] += cv::Vec2i(
+            const cv::Vec2i outcome(
                 static_cast<int>(classifier.classify(s.sample.features)[0].label == s.sample.label), 1);
+            by_label[s.sample.label] += outcome;
+            if (s.in_use) in_use += outcome;
         }
     }
     cv::Vec2d total;
@@ -49,12 +54,14 @@ void train_classifier(const FigureTraining& training, const std::string& name,
         parts += fmt::format(", {} {}/{}", label, counts[0], counts[1]);
     }
     training.report(fmt::format("{}: accuracy {:.3f} of {}{}", name, total[0] / total[1], total[1], parts));
+    return in_use;
 }
 
 /// The classifiers learn from held-out readings, and so trust the picture model as far as new figures
 /// deserve.
 void train_modality(const FigureTraining& training, const std::vector<StudyFigure>& figures,
                     const std::vector<std::vector<PanelReading>>& readings) {
+    cv::Vec2d overall;
     for (const auto& [evidence, name] :
          {std::pair{Evidence::image, "image"}, {Evidence::caption, "caption"}, {Evidence::both, "both"}}) {
         std::vector<LabelledSample> samples;
@@ -69,10 +76,13 @@ void train_modality(const FigureTraining& training, const std::vector<StudyFigur
             samples.push_back({{modality_features(evidence, study.terms, readings[i]), label},
                                study.fold,
                                !study.judged,
-                               labelled});
+                               labelled,
+                               evidence == (study.terms.empty() ? Evidence::image : Evidence::both)});
         }
-        train_classifier(training, std::string("modality-") + name, samples, 1);
+        overall += train_classifier(training, std::string("modality-") + name, samples, 1);
     }
+    training.report(fmt::format("modality, with the caption where there is one: accuracy {:.3f} of {}",
+                                overall[0] / overall[1], overall[1]));
 }
 
 /// Each figure is a query against the others of its fold, none of which the regression that read them had
