@@ -92,8 +92,8 @@ BOOST_AUTO_TEST_CASE(gradients_match_finite_differences) {
         weights -= 2 * nudge;
         const double below = loss();
         weights += nudge;
-        BOOST_TEST(trainer.weight_gradient(i).dot(nudge) == (above - below) / 2,
-                   boost::test_tools::tolerance(0.05));
+        const cv::Mat1f& gradient = trainer.weight_gradient(i);
+        BOOST_TEST(std::abs(gradient.dot(nudge) - (above - below) / 2) < 0.03 * 1e-4 * cv::norm(gradient));
     }
 }
 
@@ -136,8 +136,8 @@ BOOST_AUTO_TEST_CASE(a_markov_likelihood_sums_over_paths) {
     // The paths are 0 0 1 and 0 1 1.
     const double expected = 0.9 * 0.6 * 0.1 * 0.4 * 0.8 + 0.9 * 0.4 * 0.8 * 0.8;
     BOOST_TEST(model.log_likelihood({0, 1, 1}) == std::log(expected), boost::test_tools::tolerance(1e-5));
-    // Baum-Welch must move the change of state from the middle, where it starts, to the end.
-    const HiddenMarkov fitted = HiddenMarkov::fit(2, 2, std::vector(50, std::vector{0, 0, 0, 0, 0, 1}));
+    // Baum-Welch must move the change of state from the middle, where it starts, to after the fifth.
+    const HiddenMarkov fitted = HiddenMarkov::fit(2, 2, std::vector(50, std::vector{0, 0, 0, 0, 0, 1, 1, 1}));
     BOOST_TEST(fitted.transitions(0, 0) == 0.8F, boost::test_tools::tolerance(0.03F));
 }
 

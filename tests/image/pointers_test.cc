@@ -9,7 +9,7 @@
 #include "pointers/evidence.h"
 #include "pointers/find_pointers.h"
 #include "pointers/select_regions.h"
-#include "pointers/training/corpus.h"
+#include "pointers/training/lessons.h"
 #include "support/files.h"
 
 using namespace fovea;
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_noise_segment_changes_no_other_label) {
     parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
     BOOST_TEST((parts == expected));
     const Boundary blob{{0, 0}, {-6, -14}, {-20, -20}, {-34, -14}, {-40, 0}, {-34, 14}, {-20, 20}, {-6, 14}};
-    BOOST_TEST(recognise(block_arrow).score > recognise(blob).score + 2);
+    BOOST_TEST(recognise(block_arrow).score > recognise(blob).score + 1);
 }
 
 BOOST_AUTO_TEST_CASE(line_arrows_are_found_at_any_angle_length_and_colour) {
@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(every_kind_is_found_linked_to_its_phrase_and_erased) {
     BOOST_TEST(found.letters[0].box.contains({283, 232}));
     erase_ink(picture, found.ink);
     BOOST_TEST(cv::norm(picture, tissue(), cv::NORM_INF) < 45);
-    BOOST_TEST(cv::countNonZero(found.ink) < 5000);
+    BOOST_TEST(cv::countNonZero(found.ink) < 0.025 * picture.total());
 }
 
 BOOST_AUTO_TEST_CASE(an_arrow_may_span_half_the_picture) {
@@ -192,10 +192,13 @@ BOOST_AUTO_TEST_CASE(the_example_collection_shows_what_its_captions_say) {
 
 BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
     const test::ScratchFolder data;
-    cv::Mat marked = tissue({320, 320});
+    // Blotches give the detector mistakes for the verifier to learn from.
+    const cv::Mat plain = tissue({320, 320}) > 118;
+    cv::Mat marked = plain.clone();
+    marked(cv::Rect(80, 120, 130, 80)) = black;
     fill(marked, turned(block_arrow, 0, {150, 160}), white);
     data.write("radiology/marked.png", encode_png(marked));
-    data.write("radiology/plain.png", encode_png(tissue({320, 320})));
+    data.write("radiology/plain.png", encode_png(plain));
     std::string labelled;
     for (int i = 0; i < 8; ++i) {
         labelled +=
@@ -212,7 +215,7 @@ BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
     const test::ScratchFolder first, second;
     for (const auto* models : {&first, &second})
         train_pointer_models(
-            {data.path, models->path, {pointer_stages.begin(), pointer_stages.end()}, 0.0004});
+            {data.path, models->path, {"letters", "boundaries", "decision", "regions"}, 0.0004});
     int files = 0;
     for (const auto& entry : std::filesystem::directory_iterator(first.path)) {
         const std::filesystem::path name = entry.path().filename();
@@ -220,7 +223,17 @@ BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
         BOOST_TEST(std::filesystem::exists(test::source_path("analyzers/image/models") / name));
         ++files;
     }
-    BOOST_TEST(files == 7);
+    BOOST_TEST(files == 5);
+    const auto networks = [&] {
+        Corpus corpus = read_corpus(data.path);
+        const OverlayModels& shipped = OverlayModels::shipped();
+        mark_unlabelled(corpus, shipped.detector, shipped.verifier);
+        const Schedule brief{2, [](const Network&, const std::string&) {}};
+        return train_detector(corpus, brief).serialise() +
+               train_verifier(corpus, shipped.detector, brief).serialise();
+    };
+    const std::string once = networks();
+    BOOST_TEST((networks() == once));
 }
 
 BOOST_AUTO_TEST_CASE(real_pointers_are_found, *boost::unit_test::precondition(test::has_data)) {

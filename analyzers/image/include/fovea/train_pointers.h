@@ -9,7 +9,8 @@
 namespace fovea {
 
 /// The stages of train_pointer_models, in order. Each builds on those before it.
-constexpr std::array pointer_stages{"networks", "letters", "boundaries", "decision", "regions"};
+inline constexpr std::array<const char*, 5> pointer_stages{"networks", "letters", "boundaries", "decision",
+                                                           "regions"};
 
 struct PointerTraining {
     std::filesystem::path data;       ///< Holds radiology/ and modality/; see docs/pointers.md.

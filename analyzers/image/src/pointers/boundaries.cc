@@ -2,11 +2,13 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "pointers/ink.h"
+
 namespace fovea {
 namespace {
 
 /// Pointers are traced with heads this many pixels across, so one tolerance serves all sizes.
-constexpr float head_pixels = 18, tolerance = 1.5F;
+constexpr float head_pixels = 18, tolerance = 1.8F;
 
 Patch surroundings(const PointerShape& shape) {
     const PointerDesign& design = shape.design;
@@ -32,7 +34,7 @@ std::vector<cv::Mat1b> colour_layers(const cv::Mat& pixels, const cv::Vec3f& ink
     cv::absdiff(pixels, cv::Scalar(ink[0], ink[1], ink[2]), difference);
     cv::split(difference, planes);
     std::vector layers{cv::Mat1b(~cv::max(planes[0], cv::max(planes[1], planes[2])))};
-    if (std::max({ink[0], ink[1], ink[2]}) - std::min({ink[0], ink[1], ink[2]}) > 45) {
+    if (saturation_of(ink) >= least_saturation) {
         cv::split(pixels, planes);
         layers.emplace_back(cv::max(planes[0], cv::max(planes[1], planes[2])) -
                             cv::min(planes[0], cv::min(planes[1], planes[2])));
@@ -90,7 +92,7 @@ std::optional<Recognition> recognise_outline(const BoundaryModel& model, const c
         std::optional<Recognition> found =
             recognise_boundary(model, boundary, {shape.tip, 0.5F * shape.design.head_size()});
         if (found && (!best || found->score > best->score)) best = std::move(found);
-        constexpr float beyond_doubt = 3;
+        constexpr float beyond_doubt = 1;
         if (best && best->score > beyond_doubt) break;
     }
     return best;

@@ -1,5 +1,7 @@
 #include "pointers/boundary_model.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "network/matrix_bytes.h"
 
 namespace fovea {
@@ -170,10 +172,9 @@ int BoundaryModel::angle_bin(const Boundary& boundary, int before, int i, int af
 }
 
 int BoundaryModel::length_bin(const Boundary& boundary, int i) {
-    float perimeter = 1e-6F;
-    for (int j = 0; j < std::ssize(boundary); ++j) perimeter += length_of(segment(boundary, j));
-    return std::clamp(int(-2 * std::log2(length_of(segment(boundary, i)) / perimeter + 1e-6F)) - 2, 0,
-                      length_bins - 1);
+    const float area = float(cv::contourArea(boundary)) + 1e-3F;
+    const cv::Point2f edge = segment(boundary, i);
+    return std::clamp(cvFloor(std::log2(edge.dot(edge) / area + 1e-6F)) + 7, 0, length_bins - 1);
 }
 
 std::string BoundaryModel::serialise() const {
@@ -222,9 +223,11 @@ std::optional<Recognition> recognise_boundary(const BoundaryModel& model, const 
     std::array<double, 3> likelihoods{};
     std::ranges::transform(model.classes, likelihoods.begin(),
                            [&](const HiddenMarkov& chain) { return chain.log_likelihood(symbols); });
+    // Curved arrows are rare, and a ragged straight shaft can pass for one.
+    likelihoods[size_t(PointerKind::curved_arrow)] -= 4;
     const auto* likeliest = std::ranges::max_element(likelihoods);
     found.kind = PointerKind(likeliest - likelihoods.begin());
-    found.score = float(best.score + *likeliest) / boundary.size();
+    found.score = float(best.score + *likeliest) / (boundary.size() + 3);
     // A blunt tip leaves noise between the flanks.
     const auto blunt =
         std::find_if(best.parts.rbegin(), best.parts.rend(), [](Part part) { return part != Part::noise; });

@@ -15,7 +15,7 @@ using Boundary = std::vector<cv::Point2f>;
 struct BoundaryModel {
     static constexpr int angle_bins = 24, length_bins = 12;
 
-    /// A row for each part: the logarithm of a density over the uniform one.
+    /// A row for each part: the logarithm of its density over that of any segment.
     cv::Mat1f angle_densities, length_densities;
     /// The logarithm of the probability that the column's part follows the row's, noise aside.
     cv::Mat1f successors;
@@ -23,7 +23,7 @@ struct BoundaryModel {
 
     /// The column of angle_densities for segment i between the neighbours `before` and `after`.
     static int angle_bin(const Boundary& boundary, int before, int i, int after);
-    /// The column of length_densities, which is by share of the perimeter.
+    /// The column of length_densities, which is by length over the root of the area.
     static int length_bin(const Boundary& boundary, int i);
 
     std::string serialise() const;
@@ -35,7 +35,7 @@ struct Recognition {
     cv::Point2f tip, tail;
     Boundary boundary;  ///< Starting at the tip.
     std::vector<Part> parts;
-    float score = 0;  ///< The mean log-likelihood ratio of a segment. Clean pointers score above 2.
+    float score = 0;  ///< Near the mean log-likelihood ratio of a segment. Tissue seldom scores above 0.
 };
 
 /// Where the tip is expected.

@@ -100,11 +100,12 @@ Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float 
     return found;
 }
 
-Detections detect(const Network& network, const cv::Mat& picture, float least_logit) {
+Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale) {
     Detections all;
     cv::Mat seen = picture;
     // Small pictures are enlarged only so far: their pointers still span several pixels.
-    const double first_scale = std::min(1.5, double(detector::side) / std::max(picture.cols, picture.rows));
+    const double first_scale =
+        std::clamp(double(detector::side) / std::max(picture.cols, picture.rows), least_scale, 1.5);
     for (const double scale : {first_scale, first_scale / 3}) {
         const cv::Size size(cvRound(picture.cols * scale), cvRound(picture.rows * scale));
         if (size.empty()) break;

@@ -61,7 +61,7 @@ void fill_input(const cv::Mat& pixels, cv::Mat input);
 /// The peaks above `least_logit` in `pixels`, seen at their own scale.
 Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float least_logit);
 
-/// The same for a whole figure, seen at both scales.
-Detections detect(const Network& network, const cv::Mat& picture, float least_logit);
+/// The same for a whole figure, seen at both scales, of which the first is at least `least_scale`.
+Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale = 0);
 
 }  // namespace fovea

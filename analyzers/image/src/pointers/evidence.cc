@@ -15,7 +15,7 @@ void look_again(const Network& network, const cv::Mat& picture, std::vector<Sigh
     std::vector<Sighting*> unsettled;
     std::vector<Candidate> poses;
     for (Sighting& sighting : sightings) {
-        if (sighting.verifier_logit > 6) continue;
+        if (sighting.verifier_logit > 6 && sighting.correction < 0.3F) continue;
         const PointerShape& shape = sighting.shape;
         unsettled.push_back(&sighting);
         poses.push_back(
@@ -87,6 +87,7 @@ std::vector<Suspect> examine(const OverlayModels& models, const cv::Mat& picture
                 return share_a_head(kept.sighting.shape, sighting.shape);
             }))
             continue;
+        measure_hue(picture, sighting);
         trace_shaft(picture, sighting);
         suspects.push_back({sighting, recognise_outline(models.boundaries, picture, sighting),
                             colour_name(sighting.paint.colour)});
@@ -121,7 +122,7 @@ void gather_evidence(std::vector<Suspect>& suspects, cv::Size picture, const std
         suspect.evidence = {1,
                             std::min(suspect.sighting.verifier_logit, 9.F),
                             suspect.sighting.detector_logit,
-                            suspect.outline ? std::clamp(suspect.outline->score, 0.F, 3.F) : 0,
+                            suspect.outline ? std::clamp(suspect.outline->score + 0.5F, 0.F, 2.F) : 0,
                             float(kind == PointerKind::arrowhead),
                             float(kind == PointerKind::asterisk),
                             twin,
@@ -134,7 +135,7 @@ void gather_evidence(std::vector<Suspect>& suspects, cv::Size picture, const std
 }
 
 Logistic prior_decision() {
-    return {{-1.5F, 1, 0.4F, 0.5F, -1, -0.3F, 1.5F, -2, 1, -1.2F, 0.7F, -1.5F}};
+    return {{-1.5F, 1, 0.4F, 0.7F, -1, -0.3F, 1.5F, -2, 1, -1.2F, 0.7F, -1.5F}};
 }
 
 }  // namespace fovea

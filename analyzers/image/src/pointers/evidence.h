@@ -24,7 +24,7 @@ struct Suspect {
     std::vector<float> evidence;
 
     /// An outline this good is trusted over the verifier's idea of the shape.
-    bool has_clean_outline() const { return outline && outline->score > 1.8F; }
+    bool has_clean_outline() const { return outline && outline->score > 0.4F; }
 };
 
 /// Verifies the candidates and recognises their outlines. No two of the suspects share a head, and the
@@ -39,7 +39,10 @@ void gather_evidence(std::vector<Suspect>& suspects, cv::Size picture, const std
 /// The weights that the decision's fit is drawn towards, since real figures give it few close cases.
 Logistic prior_decision();
 
-/// The detector's peaks are examined from this logit up.
-constexpr float least_detector_logit = -1.5F;
+/// The detector's peaks that are worth examining. Large figures are often compound, with small pointers,
+/// so none is reduced by more than a third.
+inline Detections find_candidates(const OverlayModels& models, const cv::Mat& picture) {
+    return detect(models.detector, picture, -1.5F, 2. / 3);
+}
 
 }  // namespace fovea

@@ -48,7 +48,7 @@ Overlays find_pointers(const cv::Mat& picture, const Figure& figure) {
 }
 
 Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure) {
-    Detections found = detect(models.detector, picture, least_detector_logit);
+    Detections found = find_candidates(models, picture);
     const std::vector<PointerCue> cues = find_pointer_cues(figure);
     std::vector<Suspect> suspects = examine(models, picture, found.pointers);
     gather_evidence(suspects, picture.size(), cues, !figure.caption.empty());
@@ -71,7 +71,7 @@ Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, cons
     for (const auto& [text, box] : overlays.letters)
         add_ink(overlays.ink, picture.size(),
                 {{box.x0, box.y0}, {box.x1, box.y0}, {box.x1, box.y1}, {box.x0, box.y1}},
-                1 + 0.1F * box.height());
+                1 + 0.2F * box.height());
     return overlays;
 }
 

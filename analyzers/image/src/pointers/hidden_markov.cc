@@ -48,7 +48,7 @@ HiddenMarkov prior_counts(int states, int symbol_count) {
 }
 
 HiddenMarkov normalised(HiddenMarkov counts) {
-    for (cv::Mat1f table : {counts.transitions, counts.emissions}) {
+    for (const cv::Mat1f& table : {counts.transitions, counts.emissions}) {
         for (int row = 0; row < table.rows; ++row) table.row(row) /= cv::sum(table.row(row))[0];
     }
     return counts;

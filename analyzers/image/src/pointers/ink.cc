@@ -63,6 +63,26 @@ void trace_shaft(const cv::Mat& picture, Sighting& sighting) {
     sighting.shape = place_pointer(design, tip, best_angle);
 }
 
+void measure_hue(const cv::Mat& picture, Sighting& sighting) {
+    if (saturation_of(sighting.paint.colour) < least_saturation) return;
+    const PointerShape& shape = sighting.shape;
+    const bool hollow = sighting.paint.hollow;
+    // JPEG washes colour out of edges, so the purest sample is the truest.
+    cv::Vec3f purest;
+    for (int step = 1; step <= 10; ++step) {
+        const float back =
+            (shape.design.kind == PointerKind::asterisk ? 0.02F : 0.1F) * step * shape.design.head_length;
+        for (const float side : {-1.F, 0.F, 1.F}) {
+            const float aside =
+                side * (hollow ? back * shape.design.head_width / shape.design.head_length / 2 : 0.7F);
+            const cv::Vec3f colour = colour_at(
+                picture, shape.tip - shape.direction * back + perpendicular(shape.direction) * aside);
+            if (saturation_of(colour) > saturation_of(purest)) purest = colour;
+        }
+    }
+    if (saturation_of(purest) >= least_saturation) sighting.paint.colour = purest;
+}
+
 void add_ink(cv::Mat& ink, cv::Size size, const std::vector<cv::Point2f>& outline, float rim) {
     if (ink.empty()) ink = cv::Mat::zeros(size, CV_8U);
     std::vector<std::vector<cv::Point>> polygon(1);
@@ -72,8 +92,8 @@ void add_ink(cv::Mat& ink, cv::Size size, const std::vector<cv::Point2f>& outlin
 }
 
 std::string colour_name(const cv::Vec3f& colour) {
-    const auto [low, high] = std::minmax({colour[0], colour[1], colour[2]});
-    if (high - low < 45) return high > 170 ? "white" : high < 85 ? "black" : "grey";
+    if (saturation_of(colour) < least_saturation)
+        return colour[1] > 170 ? "white" : colour[1] < 85 ? "black" : "grey";
     cv::Mat3f hsv;
     cv::cvtColor(cv::Mat3f(1, 1, colour / 255), hsv, cv::COLOR_BGR2HSV);
     const float hue = hsv(0)[0];

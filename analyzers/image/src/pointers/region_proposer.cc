@@ -69,31 +69,38 @@ cv::Point2f proposer::doubled_angle(const Patch& patch) {
     return unit_vector(2 * std::atan2(patch.down.x, patch.across.x));
 }
 
+/// Each patch is seen mirrored too, and the two answers are averaged.
 std::vector<Proposal> propose_regions(const Network& network, const Pyramid& pyramid,
                                       const std::vector<Aim>& aims, int index) {
     using namespace proposer;
     thread_local ForwardPass pass;
-    pass.prepare(network, scales, patch_size);
-    std::array<Patch, scales> patches;
+    pass.prepare(network, 2 * scales, patch_size);
+    std::array<Patch, size_t{2} * scales> patches;
     for (int scale = 0; scale < scales; ++scale) {
-        patches[scale] = patch_of(aims[index], scale, pyramid[0].size());
+        patches[scale] = patches[scales + scale] = patch_of(aims[index], scale, pyramid[0].size());
+        patches[scales + scale].down *= -1;
         fill_input(pyramid, aims, patches[scale], pass.input(scale));
+        cv::flip(pass.input(scale), pass.input(scales + scale), 0);
     }
     pass.run();
-    std::array<float, scales> logits{};
-    for (int scale = 0; scale < scales; ++scale) logits[scale] = pass.output(scale).ptr<float>()[fits];
-    std::vector<Proposal> proposals;
-    for (const float probability : softmax(logits.data(), scales)) {
-        const Patch& patch = patches[proposals.size()];
-        const auto* output = pass.output(int(proposals.size())).ptr<float>();
+    const auto box_of = [&](int item) {
+        const Patch& patch = patches[item];
+        const auto* output = pass.output(item).ptr<float>();
         const float wider = doubled_angle(patch).dot({output[stretch], output[skew]});
         const auto extent = [&](float logarithm) {
             return patch.pitch() * target_pixels * std::exp(std::clamp(logarithm, -2.F, 2.F));
         };
         const cv::Point2f centre =
             patch.to_picture(patch.anchor + cv::Point2f(output[centre_x], output[centre_y]) * target_pixels);
-        proposals.push_back(
-            {box_around(centre, extent(output[size] + wider), extent(output[size] - wider)), probability});
+        return box_around(centre, extent(output[size] + wider), extent(output[size] - wider));
+    };
+    std::array<float, scales> logits{};
+    for (int item = 0; item < 2 * scales; ++item)
+        logits[item % scales] += pass.output(item).ptr<float>()[fits] / 2;
+    std::vector<Proposal> proposals;
+    for (const float probability : softmax(logits.data(), scales)) {
+        const int scale = int(proposals.size());
+        proposals.push_back({between(box_of(scale), box_of(scales + scale)), probability});
     }
     return proposals;
 }

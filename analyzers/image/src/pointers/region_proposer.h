@@ -46,6 +46,10 @@ cv::Point2f doubled_angle(const Patch& patch);
 std::vector<Proposal> propose_regions(const Network& network, const Pyramid& pyramid,
                                       const std::vector<Aim>& aims, int index);
 
+inline Box between(const Box& a, const Box& b) {
+    return {(a.x0 + b.x0) / 2, (a.y0 + b.y0) / 2, (a.x1 + b.x1) / 2, (a.y1 + b.y1) / 2};
+}
+
 inline Box box_around(cv::Point2f centre, float width, float height) {
     return {centre.x - width / 2, centre.y - height / 2, centre.x + width / 2, centre.y + height / 2};
 }

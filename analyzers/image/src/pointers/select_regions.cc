@@ -22,8 +22,16 @@ Box confined(const Box& box, const Box& frame) {
             std::clamp(box.y1, std::min(y0 + height, frame.y1), frame.y1)};
 }
 
-Box between(const Box& a, const Box& b) {
-    return {(a.x0 + b.x0) / 2, (a.y0 + b.y0) / 2, (a.x1 + b.x1) / 2, (a.y1 + b.y1) / 2};
+/// Soft steps at the overlaps that count as the general area, 0.1, and as the specific region, 0.4.
+float general_success(float intersection_over_union) {
+    return std::clamp((intersection_over_union - 0.03F) / 0.14F, 0.F, 1.F);
+}
+float specific_success(float intersection_over_union) {
+    return std::clamp((intersection_over_union - 0.25F) / 0.3F, 0.F, 1.F);
+}
+
+float log_odds(float probability) {
+    return std::log((0.02F + 0.96F * probability) / (0.98F - 0.96F * probability));
 }
 
 /// How far `point` is from the centre of the ellipse in `box`, where its rim is at 1.
@@ -103,8 +111,8 @@ std::string RegionModels::shipped_digest() {
 }
 
 float region_worth(float intersection_over_union) {
-    return 0.3F * std::min(1.F, intersection_over_union / 0.2F) +
-           0.7F * std::clamp((intersection_over_union - 0.25F) / 0.3F, 0.F, 1.F);
+    return 0.85F * general_success(intersection_over_union) +
+           0.15F * specific_success(intersection_over_union);
 }
 
 std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals, const Hierarchy& hierarchy,
@@ -116,9 +124,10 @@ std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals,
     std::vector<RegionOption> options;
     const auto add = [&](const Box& wanted, bool is_segment, bool is_blend) {
         const Box box = confined(wanted, frame);
-        float expected = 0.02F, agreement = 0, converging = 0;
+        float general = 0, specific = 0, agreement = 0, converging = 0;
         for (const Proposal& proposal : proposals) {
-            expected += 0.96F * proposal.probability * region_worth(overlap(proposal.box, box));
+            general += proposal.probability * general_success(overlap(proposal.box, box));
+            specific += proposal.probability * specific_success(overlap(proposal.box, box));
             agreement += proposal.probability * overlap(proposal.box, box);
         }
         // The qualities of the segments that are nearly this box.
@@ -135,7 +144,7 @@ std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals,
             std::log(std::sqrt(box.area()) / (0.09F * std::max(frame.width(), frame.height())));
         options.push_back(
             {box,
-             {1, std::log(expected / (1 - expected)), agreement, float(is_segment), float(is_blend),
+             {1, log_odds(general), agreement, log_odds(specific), float(is_segment), float(is_blend),
               support[0], support[1], support[2], aims_at(aim, box), std::min(converging, 2.F), size,
               size * size, size * hint, std::abs(std::log(box.width() / box.height()))}});
     };

@@ -26,6 +26,10 @@ struct RegionModels {
 struct RegionOption {
     Box box;
     std::vector<float> features;
+
+    /// Whether the proposer gives it a fair chance of lying in the target's general area.
+    bool is_plausible() const { return features[1] > -0.5F; }
+    float agreement_with_proposer() const { return features[2]; }
 };
 
 /// The proposals, and the hierarchy's segments near the tip of aims[index].
@@ -34,7 +38,7 @@ std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals,
 
 const RegionOption& best_option(const Logistic& ranking, const std::vector<RegionOption>& options);
 
-/// From 0 to 1: a little for a box in the target's general area, and the rest for one that is the target.
+/// From 0 to 1: most for a box in the target's general area, and the rest for one that is the target.
 float region_worth(float intersection_over_union);
 
 }  // namespace fovea

@@ -18,6 +18,8 @@ Sighting read_sighting(const float* output, const Patch& patch, float detector_l
     const cv::Point2f tip =
         patch.to_picture(patch.anchor + cv::Point2f(output[tip_x], output[tip_y]) * head_pixels);
     sighting.shape = place_pointer(design, tip, angle_of(patch.across) + output[turn]);
+    sighting.correction =
+        std::hypot(output[tip_x], output[tip_y], (output[head_length] + output[head_width]) / 2);
     for (int c = 0; c < 3; ++c)
         sighting.paint.colour[c] = std::clamp(128 * (output[blue + c] + 1), 0.F, 255.F);
     sighting.paint.hollow = output[hollow] > 0;

@@ -16,6 +16,7 @@ struct Sighting {
     PointerShape shape;
     Paint paint;
     float detector_logit = 0, verifier_logit = 0;
+    float correction = 0;  ///< How far it moved the candidate's tip and size, in heads.
     std::array<float, pointer_kind_names.size()> kind_logits{};
 };
 

@@ -89,9 +89,20 @@ BoundaryModel train_boundaries(const Corpus& corpus, int scene_count) {
         }
         if (!kept.empty()) sequences.at(size_t(kind)).push_back(symbols);
     };
+    // The densities are ratios to those of any boundary at all, which is counted where no pointer is.
+    cv::Mat1f any_angles(1, model.angle_densities.cols, 0.F),
+        any_lengths(1, model.length_densities.cols, 0.F);
     Chance chance(3);
     for (int i = 0; i < scene_count; ++i) {
         const Scene scene = drawn_scene(corpus.backgrounds, 160, chance);
+        const PointerShape nothing = place_pointer({}, chance.point_in(scene.pixels.size()), chance.angle());
+        const Paint tissue{colour_at(scene.pixels, nothing.tip - nothing.direction * 4)};
+        for (const Boundary& boundary : trace_boundaries(scene.pixels, nothing, tissue)) {
+            for (int j = 0; j < std::ssize(boundary); ++j) {
+                ++any_angles(BoundaryModel::angle_bin(boundary, j - 1, j, j + 1));
+                ++any_lengths(BoundaryModel::length_bin(boundary, j));
+            }
+        }
         for (const Mark& mark : scene.marks) {
             if (!mark.design || mark.kind == PointerKind::asterisk) continue;
             const PointerShape shape = place_pointer(*mark.design, mark.tip, angle_of(mark.direction));
@@ -104,6 +115,11 @@ BoundaryModel train_boundaries(const Corpus& corpus, int scene_count) {
     smooth_angles(model.angle_densities);
     to_log_ratios(model.angle_densities, 0.003);
     to_log_ratios(model.length_densities, 0.003);
+    smooth_angles(any_angles);
+    to_log_ratios(any_angles, 0.15);
+    to_log_ratios(any_lengths, 0.3);
+    model.angle_densities -= cv::repeat(any_angles, part_count, 1);
+    model.length_densities -= cv::repeat(any_lengths, part_count, 1);
     to_log_ratios(model.successors, 0.001);
     model.successors -= std::log(part_count);
     // The numbers of states are the paper's.

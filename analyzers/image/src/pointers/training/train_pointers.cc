@@ -13,8 +13,8 @@ Logistic train_decision(const Corpus& corpus, const OverlayModels& models) {
     std::vector<std::vector<float>> evidence;
     std::vector<float> truths;
     for (const Scene& scene : corpus.held_out) {
-        std::vector<Suspect> suspects = examine(
-            models, scene.pixels, detect(models.detector, scene.pixels, least_detector_logit).pointers);
+        std::vector<Suspect> suspects =
+            examine(models, scene.pixels, find_candidates(models, scene.pixels).pointers);
         for (const Figure& figure : {scene.figure, Figure()}) {
             gather_evidence(suspects, scene.pixels.size(), find_pointer_cues(figure),
                             !figure.caption.empty());
@@ -61,16 +61,16 @@ void train_pointer_models(const PointerTraining& training) {
         const Network better = train_detector(marked, schedule("detector", 70'000, detector));
         models.detector = save("pointer-detector.net", better);
         models.verifier = save("pointer-verifier.net",
-                               train_verifier(marked, better, schedule("verifier", 22'000, verifier)));
+                               train_verifier(marked, better, schedule("verifier", 11'000, verifier)));
     }
     if (wanted("letters"))
         models.letters =
-            save("pointer-letters.net", train_letters(corpus, models.detector, schedule("letters", 8'000)));
+            save("pointer-letters.net", train_letters(corpus, models.detector, schedule("letters", 6'000)));
     if (wanted("boundaries"))
         models.boundaries = save("pointer-boundaries.bin", train_boundaries(corpus, steps(12'000)));
     if (wanted("decision")) models.decision = save("pointer-decision.txt", train_decision(corpus, models));
     if (wanted("regions")) {
-        const RegionModels regions = train_regions(corpus, models, schedule("regions", 8'000), steps(400));
+        const RegionModels regions = train_regions(corpus, models, schedule("regions", 8'000), steps(700));
         save("region-proposer.net", regions.proposer);
         save("region-ranking.txt", regions.ranking);
     }

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <opencv2/imgproc.hpp>
-#include <ranges>
+#include <span>
 
 #include "fovea/error.h"
 #include "network/trainer.h"
@@ -158,7 +158,7 @@ Logistic fit_ranking(const std::vector<Question>& questions, int without_fold) {
     for (const Question& question : questions) {
         for (const RegionOption& option : question.options) {
             // Only the order of the plausible options matters.
-            if (question.fold == without_fold || option.features[1] < -1.5F) continue;
+            if (question.fold == without_fold || !option.is_plausible()) continue;
             features.push_back(option.features);
             worths.push_back(region_worth(overlap(option.box, question.target)));
         }
@@ -203,10 +203,9 @@ RegionModels train_regions(const Corpus& corpus, const OverlayModels& models, co
         const Logistic ranking = fit_ranking(questions, fold);
         for (const Question& question : questions) {
             if (question.fold != fold) continue;
-            const Box alone =
-                std::ranges::max(question.options | std::views::take(2 * proposer::scales - 1), {},
-                                 [](const RegionOption& option) { return option.features[1]; })
-                    .box;
+            const Box alone = std::ranges::max(std::span(question.options).first(2 * proposer::scales - 1),
+                                               {}, &RegionOption::agreement_with_proposer)
+                                  .box;
             for (const auto& [i, box] :
                  {std::pair(0, alone), {1, best_option(ranking, question.options).box}}) {
                 general[i] += overlap(box, question.target) >= 0.1F;
