@@ -18,10 +18,10 @@ struct TextWeights {
 
 /// How much each part of a fused score counts, beside the text's 1.
 struct FusionWeights {
-    double picture = 0.23;
-    double region = 0.14;
+    double picture = 0.22;
+    double region = 0.20;
     double pointer = 0.02;    ///< What a figure loses by having none.
-    double consensus = 0.14;  ///< Likeness to the pictures of the leading hits.
+    double consensus = 0.12;  ///< Likeness to the pictures of the leading hits.
 };
 
 }  // namespace fovea
