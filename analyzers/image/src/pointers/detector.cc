@@ -8,16 +8,25 @@
 namespace fovea {
 namespace {
 
+constexpr float input_scale = 1.F / 64;
+
+template <int Channels>
+void fill_grey_row(const uchar* grey, int count, float* __restrict input) {
+    for (int x = 0; x < count; ++x) {
+        for (int c = 0; c < Channels; ++c)
+            input[x * Channels + c] = c == 0 ? (grey[x] - 128) * input_scale : 0;
+    }
+}
+
 template <int Channels>
 void fill_row(const uchar* blue, const uchar* green, const uchar* red, int count, float* __restrict input) {
-    constexpr float scale = 1.F / 64;
     for (int x = 0; x < count; ++x, input += Channels) {
         const int b = blue[x], g = green[x], r = red[x];
-        input[0] = (0.114F * b + 0.587F * g + 0.299F * r - 128) * scale;
-        input[1] = (std::max(b, std::max(g, r)) - std::min(b, std::min(g, r))) * scale;
+        input[0] = (0.114F * b + 0.587F * g + 0.299F * r - 128) * input_scale;
+        input[1] = (std::max(b, std::max(g, r)) - std::min(b, std::min(g, r))) * input_scale;
         if constexpr (Channels == 4) {
-            input[2] = (r - g) * scale;
-            input[3] = (b - g) * scale;
+            input[2] = (r - g) * input_scale;
+            input[3] = (b - g) * input_scale;
         }
     }
 }
@@ -66,8 +75,13 @@ void keep_distinct(Detections& found) {
 }  // namespace
 
 void fill_input(const cv::Mat& pixels, cv::Mat input) {
-    std::vector<cv::Mat> planes(3, pixels);
-    if (pixels.channels() == 3) cv::split(pixels, planes = {});
+    if (pixels.channels() == 1) {
+        const auto fill = input.channels() == 2 ? fill_grey_row<2> : fill_grey_row<4>;
+        for (int y = 0; y < pixels.rows; ++y) fill(pixels.ptr(y), pixels.cols, input.ptr<float>(y));
+        return;
+    }
+    std::vector<cv::Mat> planes;
+    cv::split(pixels, planes);
     const auto fill = input.channels() == 2 ? fill_row<2> : fill_row<4>;
     for (int y = 0; y < pixels.rows; ++y)
         fill(planes[0].ptr(y), planes[1].ptr(y), planes[2].ptr(y), pixels.cols, input.ptr<float>(y));

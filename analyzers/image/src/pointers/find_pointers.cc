@@ -44,7 +44,7 @@ const OverlayModels& OverlayModels::shipped() {
 }
 
 Overlays find_pointers(const cv::Mat& picture, const Figure& figure) {
-    return find_pointers(OverlayModels::shipped(), picture, figure);
+    return find_pointers(OverlayModels::shipped(), grey_if_possible(picture), figure);
 }
 
 Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure) {

@@ -31,6 +31,9 @@ struct Patch {
     cv::Mat cut(const cv::Mat& picture) const;
 };
 
+/// One channel if an 8-bit picture is grey, as most figures are, and otherwise the picture itself.
+cv::Mat grey_if_possible(const cv::Mat& picture);
+
 /// The nearest pixel of an 8-bit grey or BGR picture, as BGR.
 cv::Vec3f colour_at(const cv::Mat& picture, cv::Point2f point);
 

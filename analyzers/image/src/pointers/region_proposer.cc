@@ -15,7 +15,7 @@ std::vector<Aim> aims_of(const Overlays& overlays) {
 }
 
 Pyramid make_pyramid(const cv::Mat& picture) {
-    Pyramid pyramid{picture};
+    Pyramid pyramid{grey_if_possible(picture)};
     while (pyramid.size() < 6 && std::min(pyramid.back().cols, pyramid.back().rows) >= 4) {
         const cv::Size size = pyramid.back().size() / 2;
         cv::Mat half;

@@ -43,15 +43,10 @@ Mark read_mark(const json& pointer, const DecodedImage& image) {
 
 Scene read_scene(const json& record, const std::filesystem::path& folder) {
     const DecodedImage image = decode_image(read_file(folder / record.at("image").get<std::string>()));
-    Scene scene{.pixels = image.pixels, .complete = record.contains("pointers")};
+    Scene scene{.pixels = grey_if_possible(image.pixels), .complete = record.contains("pointers")};
     scene.figure = {.id = record.at("id"), .caption = record.value("caption", "")};
     for (const json& pointer : record.value("pointers", json::array()))
         scene.marks.push_back(read_mark(pointer, image));
-    // Most figures are grey, and take a third of the memory as such.
-    std::vector<cv::Mat> planes;
-    cv::split(image.pixels, planes);
-    if (cv::norm(planes[0], planes[1], cv::NORM_INF) + cv::norm(planes[2], planes[1], cv::NORM_INF) == 0)
-        scene.pixels = planes[1];
     return scene;
 }
 
