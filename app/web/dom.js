@@ -35,11 +35,20 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** @type {WeakMap<Element, ReturnType<typeof setTimeout>>} */
+const postponed = new WeakMap();
+
 /**
  * Replaces an element's content. The focus stays on the control with the same data-key.
  * @param {Element} parent @param {Child[]} children
  */
 export function redraw(parent, ...children) {
+  clearTimeout(postponed.get(parent));
+  // Replacing a control while it is pressed would swallow the click.
+  if (parent.querySelector("button:active, input:active")) {
+    postponed.set(parent, setTimeout(redraw, 30, parent, ...children));
+    return;
+  }
   const focused = /** @type {ShadowRoot} */ (parent.getRootNode()).activeElement;
   const key = parent.contains(focused) && focused?.getAttribute("data-key");
   parent.replaceChildren(...present(children));

@@ -175,6 +175,20 @@ test("a polygon is closed by clicking its first corner", async () => {
   assert.deepEqual(await hits(), await expectedHits(`figure=liver-1&polygon=${parameter("polygon")}`));
 });
 
+test("segments that arrive during a click do not swallow it", async () => {
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((resolve) => page.route(/layer/, resolve));
+  await visit("open=liver-1");
+  await button("Polygon").hover();
+  await page.mouse.down();
+  const route = await held;
+  await route.continue();
+  await (await route.request().response())?.finished();
+  await page.waitForTimeout(200);
+  await page.mouse.up();
+  assert.equal(await button("Polygon").getAttribute("aria-pressed"), "true");
+});
+
 test("segments combine across levels", async () => {
   await visit("open=liver-1");
   await button("Segments").click();
