@@ -85,10 +85,9 @@ void fill_region_query(const py::object& query, const Searcher& searcher, const 
 PYBIND11_MODULE(_fovea, module) {
     static const auto& error = py::register_exception<Error>(module, "Error");
     py::register_exception<RequestError>(module, "RequestError", error);
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
     py::register_exception_translator([](std::exception_ptr thrown) {
         try {
-            std::rethrow_exception(thrown);
+            std::rethrow_exception(std::move(thrown));
         } catch (const Xapian::Error& failure) {
             PyErr_SetString(error.ptr(), failure.get_description().c_str());
         }
