@@ -1,7 +1,6 @@
 // The whole analysis of a figure against cv::imread of the same file, on one core, and where the time goes.
 #include <fmt/core.h>
 
-#include <ctime>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -12,18 +11,16 @@
 #include "learning/figure_labels.h"
 #include "panels/panels.h"
 #include "segmentation/salient_segments.h"
+#include "timing.h"
 
 namespace fovea {
 namespace {
 
-/// In processor time, which other programs disturb less than they do the clock.
 template <class Work>
 double milliseconds(Work work) {
-    timespec start{}, end{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+    const double start = bench::thread_milliseconds();
     work();
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
-    return (end.tv_sec - start.tv_sec) * 1e3 + (end.tv_nsec - start.tv_nsec) / 1e6;
+    return bench::thread_milliseconds() - start;
 }
 
 class Stages {

@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
 #include <numbers>
 
 #include "pointers/boundaries.h"
 #include "pointers/evidence.h"
 #include "pointers/training/corpus.h"
+#include "timing.h"
 
 namespace fovea {
 namespace {
@@ -130,7 +130,7 @@ std::vector<Trial> collect_trials(const char* labels) {
 void measure(const char* name, const std::vector<Trial>& trials, const auto& recognise) {
     std::vector<float> right, others;
     int pointers = 0, boundaries = 0;
-    const std::clock_t start = std::clock();
+    const double start = bench::thread_milliseconds();
     for (const Trial& trial : trials) {
         Recognition best{.score = -1e9F};
         for (const Boundary& boundary : trial.boundaries) {
@@ -144,7 +144,7 @@ void measure(const char* name, const std::vector<Trial>& trials, const auto& rec
             right.push_back(best.score);
         }
     }
-    const double microseconds = 1e6 * double(std::clock() - start) / CLOCKS_PER_SEC / std::max(1, boundaries);
+    const double microseconds = 1e3 * (bench::thread_milliseconds() - start) / std::max(1, boundaries);
     std::ranges::sort(others, std::greater());
     const float threshold = others.empty() ? -1e9F : others[others.size() / 20];
     const auto accepted = std::ranges::count_if(right, [&](float score) { return score > threshold; });
