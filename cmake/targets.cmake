@@ -10,8 +10,10 @@ function(fovea_library name)
     PRIVATE src)
   target_link_libraries(fovea_${name} PRIVATE fmt::fmt)
   fovea_embed(fovea_${name} models)
-  install(TARGETS fovea_${name} EXPORT Fovea)
-  install(DIRECTORY include/ TYPE INCLUDE)
+  if(PROJECT_IS_TOP_LEVEL)
+    install(TARGETS fovea_${name} EXPORT Fovea)
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
 endfunction()
 
 # Builds each file of FOLDER into TARGET. For a file a-b.txt, "embedded/a_b_txt.h" declares
