@@ -7,7 +7,7 @@ target_include_directories(fovea_json PUBLIC src)
 target_link_libraries(fovea_json PUBLIC fovea_plugin nlohmann_json::nlohmann_json)
 
 # What both programs need to run `search`. front/main.cc says why there are two.
-set(search_sources src/command.cc src/commands/search.cc src/program.cc src/result_text.cc)
+set(search_sources src/command.cc src/commands/search.cc src/program.cc src/result_text.cc src/terminal.cc)
 add_library(fovea_search_command OBJECT ${search_sources})
 target_compile_definitions(fovea_search_command PUBLIC FOVEA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fovea_search_command
@@ -16,7 +16,7 @@ target_link_libraries(fovea_search_command
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cc)
 list(REMOVE_ITEM sources ${json_sources} ${search_sources})
 add_executable(fovea-full ${sources})
-target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib TBB::tbb)
+target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib)
 fovea_embed(fovea-full web)
 
 # Highway's shared library calibrates a timer as it loads, which takes as long as all the rest of a search. So this

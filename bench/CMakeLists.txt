@@ -8,7 +8,7 @@ foreach(source IN LISTS sources)
   add_executable(bench_${name} ${source})
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/analyzers/image/src)
   target_link_libraries(bench_${name} PRIVATE fovea_indexer benchmark::benchmark fmt::fmt
-    fovea_system::opencv_imgcodecs nlohmann_json::nlohmann_json PkgConfig::fovea_eigen TBB::tbb)
+    fovea_system::opencv_imgcodecs nlohmann_json::nlohmann_json PkgConfig::fovea_eigen)
 endforeach()
 
 find_package(OpenMP REQUIRED)

@@ -141,8 +141,7 @@ class Plot {
 int main(int argc, char** argv) try {
     using namespace fovea;
     if (argc != 2 && argc != 3) throw Error("usage: bench_modality_roc $DATA [PLOT.svg]");
-    const AnalysisOptions options{.extras = {"colour_layout", "edge_histogram", "cedd", "gabor",
-                                             "dominant_colours", "wavelet", "visual_concepts"}};
+    const AnalysisOptions options{.extras = optional_descriptor_names()};
     std::vector<Query> queries;
     for (const StudyFigure& study : read_study_set(argv[1])) {
         const std::string& modality = study.modality.empty() ? study.named_modality : study.modality;

@@ -7,8 +7,8 @@
 
 #include <numbers>
 
-#include "pointers/boundaries.h"
 #include "pointers/evidence.h"
+#include "pointers/trace_boundaries.h"
 #include "pointers/training/corpus.h"
 #include "timing.h"
 

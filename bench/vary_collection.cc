@@ -25,14 +25,14 @@ class Variations {
             if (stored.analysis.regions.empty()) continue;
             stored.analysis.thumbnail.clear();
             stored.analysis.regions.resize(std::min<size_t>(stored.analysis.regions.size(), 12));
-            by_modality_[modality_of(stored)].push_back(figures_.size());
+            by_modality_[likeliest(stored.analysis.modality)].push_back(figures_.size());
             figures_.push_back(std::move(stored));
         }
     }
 
     StoredFigure next() {
         StoredFigure made = pick(figures_);
-        const StoredFigure& other = figures_[pick(by_modality_[modality_of(made)])];
+        const StoredFigure& other = figures_[pick(by_modality_[likeliest(made.analysis.modality)])];
         std::string& caption = made.figure.caption;
         const std::string& ending = other.figure.caption;
         caption = caption.substr(0, caption.find(' ', caption.size() / 2)) +
@@ -47,10 +47,6 @@ class Variations {
     }
 
   private:
-    static std::string modality_of(const StoredFigure& stored) {
-        return stored.analysis.modality.empty() ? "" : stored.analysis.modality[0].label;
-    }
-
     template <class Item>
     const Item& pick(const std::vector<Item>& items) {
         return items[random_() % items.size()];
@@ -94,6 +90,7 @@ int main(int argc, char** argv) {
         Xapian::Document document;
         add_figure(document, figure, analysis, vocabularies);
         document.remove_value(Schema().pictures_slot);
+        index_format::add_checksums(document);
         made.add_document(document);
     }
     made.commit();

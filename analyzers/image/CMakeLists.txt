@@ -2,4 +2,4 @@ fovea_library(image)
 target_link_libraries(fovea_image
   PUBLIC fovea_text fovea_system::opencv_imgproc fovea_system::opencv_core
   PRIVATE PkgConfig::fovea_codecs PkgConfig::fovea_eigen PkgConfig::fovea_highway fovea_system::gif
-          PkgConfig::fovea_crypto PkgConfig::fovea_pugixml fovea_system::svm nlohmann_json::nlohmann_json TBB::tbb)
+          PkgConfig::fovea_crypto PkgConfig::fovea_pugixml fovea_system::svm nlohmann_json::nlohmann_json)

@@ -16,10 +16,7 @@ Json hit_to_json(const Hit& hit) {
     json["id"] = hit.id;
     json["score"] = hit.score;
     Json& parts = json["parts"] = Json::object();
-    for (const auto& [name, part] : {std::pair{"text", hit.parts.text},
-                                     {"picture", hit.parts.picture},
-                                     {"region", hit.parts.region},
-                                     {"consensus", hit.parts.consensus}}) {
+    for (const auto& [name, part] : hit.parts.named()) {
         if (part) parts[name] = std::round(*part * 1e4) / 1e4;
     }
     if (hit.region) json["region"] = box_to_json(*hit.region);

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "fovea/read_figures.h"
+#include "terminal.h"
 
 namespace fs = std::filesystem;
 
@@ -117,12 +118,14 @@ Status index_on_console(const std::string& index, const std::vector<std::string>
     options.on_progress = [&](const IndexReport& report) { bar.draw(report); };
     options.on_refusal = [&](const std::string& origin, const std::string& cause) {
         bar.clear();
-        fmt::print(stderr, "fovea: {}: {}\n", origin, cause);
+        print_error(origin + ": " + cause);
     };
     const IndexReport report = index_figures(index, paths, options);
     bar.clear();
     print_summary(report, seconds_since(start));
     if (report.was_stopped) return interrupted;
+    if (options.prunes && report.refused > 0)
+        print_error("nothing was pruned, because what was refused may hold figures");
     return report.refused > 0 ? some_items_failed : succeeded;
 }
 

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "fovea/error.h"
+#include "terminal.h"
 
 namespace fovea::app {
 namespace {
@@ -58,9 +59,9 @@ Status run_program(int argc, char** argv) {
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write the output");
         return status;
     } catch (const Xapian::Error& error) {
-        fmt::print(stderr, "fovea: {}\n", error.get_description());
+        print_error(error.get_description());
     } catch (const std::exception& error) {
-        fmt::print(stderr, "fovea: {}\n", error.what());
+        print_error(error.what());
     }
     return failed;
 }

@@ -3,21 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "terminal.h"
+
 namespace fovea::app {
 namespace {
-
-// A caption must not be able to send the terminal commands.
-std::string printable(std::string_view text) {
-    std::string safe;
-    for (size_t i = 0; i < text.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(text[i]);
-        const bool is_c1_control =
-            byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-        if (is_c1_control) ++i;
-        safe += byte < ' ' || byte == 0x7F || is_c1_control ? ' ' : text[i];
-    }
-    return safe;
-}
 
 std::string highlighted(const Snippet& snippet) {
     const bool is_terminal = isatty(STDOUT_FILENO) != 0;
@@ -42,10 +31,7 @@ void print_hit(const Hit& hit, size_t rank, bool explain) {
     if (!hit.snippet.text.empty()) fmt::print("     {}\n", highlighted(hit.snippet));
     if (!explain) return;
     fmt::print("   ");
-    for (const auto& [name, part] : {std::pair{"text", hit.parts.text},
-                                     {"picture", hit.parts.picture},
-                                     {"region", hit.parts.region},
-                                     {"consensus", hit.parts.consensus}}) {
+    for (const auto& [name, part] : hit.parts.named()) {
         if (part) fmt::print("  {} {:.3f}", name, *part);
     }
     fmt::print("\n");

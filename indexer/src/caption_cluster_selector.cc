@@ -1,4 +1,4 @@
-#include "fovea/caption_cluster_selector.h"
+#include "caption_cluster_selector.h"
 
 #include <xapian.h>
 
@@ -18,9 +18,8 @@ constexpr int cluster_count = 5;
 
 float distance_to(const Region& region, const Analysis& analysis, Point point) {
     // A shape's centroid is relative to its panel.
-    const Box panel = region.panel < std::ssize(analysis.panels)
-                          ? analysis.panels[region.panel].box
-                          : Box{0, 0, float(analysis.width), float(analysis.height)};
+    const Box panel =
+        region.panel < std::ssize(analysis.panels) ? analysis.panels[region.panel].box : analysis.frame();
     const Point centroid = region.descriptor.shape.centroid;
     return std::hypot(panel.x0 + centroid.x * panel.width() - point.x,
                       panel.y0 + centroid.y * panel.height() - point.y);
@@ -57,6 +56,21 @@ cv::Mat1f dominant_centre(const cv::Mat1f& rows) {
     return count > 1 ? centres.row(int(std::ranges::max_element(sizes) - sizes.begin())) : rows;
 }
 
+std::vector<Xapian::docid> with_similar_captions(Xapian::docid figure, const CaptionNeighbours& collection) {
+    std::vector<std::string> terms;
+    auto term = collection.captions.termlist_begin(figure);
+    const auto end = collection.captions.termlist_end(figure);
+    for (term.skip_to(collection.prefix); term != end && (*term).starts_with(collection.prefix); ++term)
+        terms.push_back(*term);
+    Xapian::Enquire enquire(collection.captions);
+    enquire.set_query({Xapian::Query::OP_ELITE_SET, terms.begin(), terms.end(), 30});
+    const Xapian::MSet found = enquire.get_mset(0, similar_captions + 1);
+    std::vector<Xapian::docid> others(found.begin(), found.end());
+    std::erase(others, figure);
+    others.resize(std::min<size_t>(others.size(), similar_captions));
+    return others;
+}
+
 std::vector<std::string> terms_of(const Figure& figure) {
     constexpr size_t longest_term = 200;
     std::vector<std::string> terms;
@@ -73,7 +87,8 @@ std::vector<std::string> terms_of(const Figure& figure) {
 // of a pointer's square, in this figure and in the 25 with the most similar captions. Their PHOG
 // histograms are clustered by k-means with k = 5, and each pointer takes its candidate that is nearest,
 // by chi-square, to the centre of the largest cluster. A pointer with no candidate takes the nearest region.
-void select_by_caption_clusters(unsigned figure, Analysis& analysis, const CaptionNeighbours& collection) {
+void select_by_caption_clusters(Xapian::docid figure, Analysis& analysis,
+                                const CaptionNeighbours& collection) {
     if (analysis.pointers.empty() || analysis.regions.empty()) return;
     cv::Mat1f histograms;
     const auto pool = [&](const Analysis& source) {
@@ -83,7 +98,7 @@ void select_by_caption_clusters(unsigned figure, Analysis& analysis, const Capti
         }
     };
     pool(analysis);
-    for (const unsigned other : collection.similar(figure, similar_captions)) pool(collection.load(other));
+    for (const Xapian::docid other : with_similar_captions(figure, collection)) pool(collection.load(other));
     Descriptor dominant;
     if (!histograms.empty()) {
         const cv::Mat1f centre = dominant_centre(histograms);
@@ -110,19 +125,10 @@ void select_by_caption_clusters(std::span<const Figure> figures, std::span<Analy
         for (const std::string& term : terms_of(figure)) document.add_term(term);
         captions.add_document(document);
     }
-    const auto similar = [&](unsigned figure, unsigned count) {
-        const std::vector<std::string> terms = terms_of(figures[figure]);
-        Xapian::Enquire enquire(captions);
-        enquire.set_query(Xapian::Query(Xapian::Query::OP_ELITE_SET, terms.begin(), terms.end(), 30));
-        std::vector<unsigned> others;
-        for (const Xapian::docid id : enquire.get_mset(0, count + 1)) {
-            if (id - 1 != figure && others.size() < count) others.push_back(id - 1);
-        }
-        return others;
-    };
-    const CaptionNeighbours collection{similar, [&](unsigned figure) { return analyses[figure]; }};
-    for (unsigned figure = 0; figure < figures.size(); ++figure)
-        select_by_caption_clusters(figure, analyses[figure], collection);
+    const CaptionNeighbours collection{captions, "",
+                                       [&](Xapian::docid figure) { return analyses[figure - 1]; }};
+    for (Xapian::docid figure = 1; figure <= figures.size(); ++figure)
+        select_by_caption_clusters(figure, analyses[figure - 1], collection);
 }
 
 }  // namespace fovea

@@ -22,19 +22,21 @@ void check_figure(const Xapian::Database& shard, Xapian::docid number) {
     const auto require = [&id = figure.id](bool holds, const char* part) {
         if (!holds) throw CorruptError(fmt::format("{} has wrong or missing {}", id, part));
     };
-    const bool has_image = !analysis.panels.empty();
+
     require(
         format::find_document(shard, figure.id) == number && document.get_value(schema.id_slot) == figure.id,
         "ids");
     const std::string signatures = serialise_signatures(analysis);
     require(unseal(document.get_value(schema.signatures_slot)) == signatures, "signatures");
-    require(document.get_value(schema.shortlist_slot) == SignatureTable(signatures).picture_bytes(),
+    require(!unseal(document.get_value(schema.article_slot)).empty(), "article");
+    require(!unseal(document.get_value(schema.facets_slot)).empty(), "facets");
+    require(unseal(document.get_value(schema.shortlist_slot)) == SignatureTable(signatures).picture_bytes(),
             "picture signatures");
     require(RegionList(unseal(document.get_value(schema.pointers_slot))).size() == analysis.pointers.size(),
             "pointers");
-    require((RegionList(unseal(document.get_value(schema.pictures_slot))).size() > 0) == has_image,
+    require((RegionList(unseal(document.get_value(schema.pictures_slot))).size() > 0) == analysis.has_image(),
             "descriptors");
-    require(analysis.thumbnail.empty() != has_image, "thumbnail bytes");
+    require(analysis.thumbnail.empty() != analysis.has_image(), "thumbnail bytes");
 }
 
 template <class Check>
@@ -62,6 +64,9 @@ void check_shard(const Xapian::Database& shard, const std::string& name, std::ve
         note_faults(faults, fmt::format("{}, document {}", name, *document),
                     [&] { check_figure(shard, *document); });
     }
+    for (const Xapian::docid document : format::documents_with_damaged_terms(shard))
+        faults.push_back(fmt::format("{}, document {}: its terms fail their checksum", name, document));
+
     std::unordered_set<std::uint64_t> owned;
     for (auto key = shard.valuestream_begin(format::bulk_slot);
          key != shard.valuestream_end(format::bulk_slot); ++key) {

@@ -9,8 +9,8 @@
 #include <random>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 #include "readers/line_reader.h"
-#include "readers/plain_text.h"
 
 namespace fovea {
 namespace {
@@ -19,10 +19,10 @@ using Cells = std::vector<std::string_view>;
 
 void read_rows(const std::filesystem::path& file, std::string_view layout,
                const std::function<void(const Cells&)>& take) {
-    const size_t columns = readers::split_list(layout, " ").size();
+    const size_t columns = split_list(layout, " ").size();
     readers::read_lines(file, [&](readers::LineReader& lines) {
         while (lines.next()) {
-            const Cells cells = readers::split_list(lines.line(), " \t");
+            const Cells cells = split_list(lines.line(), " \t");
             if (cells.empty() || cells[0].starts_with('#')) continue;
             if (cells.size() != columns)
                 throw Error(fmt::format("the line has {} columns; expected \"{}\"", cells.size(), layout));
@@ -63,7 +63,7 @@ Judgements read_judgements(const std::filesystem::path& qrels) {
 }
 
 Run read_run(const std::filesystem::path& file) {
-    // trec_eval keeps scores in single precision, which decides what is a tie.
+    // trec_eval 9 keeps scores in single precision, which decides what is a tie.
     std::map<std::string, std::unordered_map<std::string, float>> scores;
     read_rows(file, "TOPIC Q0 ID RANK SCORE NAME", [&](const Cells& cells) {
         if (!scores[std::string(cells[0])].emplace(cells[2], number_in<double>(cells[4], "a score")).second)

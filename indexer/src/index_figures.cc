@@ -1,13 +1,16 @@
 #include "fovea/index_figures.h"
 
 #include <fmt/core.h>
-#include <tbb/info.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "fovea/read_figures.h"
+#include "fovea/schema.h"
+#include "index_folder.h"
 #include "ordered_work.h"
 #include "refresh.h"
+#include "source_analysis.h"
 
 namespace fovea {
 namespace {
@@ -24,13 +27,14 @@ class IndexRun {
     void read(const std::vector<std::filesystem::path>& inputs) {
         read_figures(inputs, {[&](SourceFigure&& source) { add(std::move(source)); },
                               [&](const std::string& origin, const std::string& cause) {
-                                  in_turn(refusal(origin, cause));
+                                  work_.add_sequel(refusal(origin, cause));
                               },
                               [&](const std::string& article, const std::vector<std::string>& ids) {
                                   if (is_ours(article))
-                                      in_turn([this, article, ids] { remove_others(article, ids); });
+                                      work_.add_sequel([this, article, ids] { remove_others(article, ids); });
                               }});
         work_.finish();
+        if (options_.prunes && report_.refused == 0) remove_unseen();
     }
 
   private:
@@ -45,6 +49,7 @@ class IndexRun {
             ++report_.other_shards;
             return report_progress(options_, report_);
         }
+        if (options_.prunes) seen_.insert(figure.id);
         const Provenance provenance{
             fmt::format("{:016x}", hash_bytes(figure_to_json(figure) + source.image_stamp)),
             source.from_whole_article};
@@ -52,15 +57,15 @@ class IndexRun {
             ++report_.unchanged;
             return report_progress(options_, report_);
         }
-        work_.add([this, source = std::move(source), provenance] { return analyse(source, provenance); });
+        const size_t bytes = text_bytes(figure);
+        work_.add([this, source = std::move(source), provenance] { return analyse(source, provenance); },
+                  bytes);
     }
 
     OrderedWork::Sequel analyse(const SourceFigure& source, const Provenance& provenance) {
         try {
-            const std::optional<std::string> image =
-                source.load_image ? std::optional(source.load_image()) : std::nullopt;
             const auto prepared = std::make_shared<PreparedFigure>(
-                writer_.prepare(source.figure, analyze_figure(source.figure, image, settings_), provenance));
+                writer_.prepare(source.figure, analyze_source(source, source.figure, settings_), provenance));
             return [this, prepared] {
                 writer_.put(std::move(*prepared));
                 writer_.commit_if_due();
@@ -68,11 +73,7 @@ class IndexRun {
                 report_progress(options_, report_);
             };
         } catch (const std::exception& error) {
-            const std::string& image = source.figure.image;
-            const bool names_image =
-                image.empty() || std::string_view(error.what()).find(image) != std::string_view::npos;
-            return refusal(source.origin, fmt::format("{}: {}{}", source.figure.id.substr(0, 200),
-                                                      names_image ? "" : image + ": ", error.what()));
+            return refusal(source.origin, cause_of(source.figure, error));
         }
     }
 
@@ -84,8 +85,17 @@ class IndexRun {
         };
     }
 
-    void in_turn(OrderedWork::Sequel sequel) {
-        work_.add([sequel = std::move(sequel)] { return sequel; });
+    void remove_unseen() {
+        const Xapian::Database& database = writer_.database();
+        const Xapian::valueno slot = Schema().id_slot;
+        std::vector<std::string> unseen;
+        std::copy_if(database.valuestream_begin(slot), database.valuestream_end(slot),
+                     std::back_inserter(unseen), [&](const std::string& id) { return !seen_.contains(id); });
+        for (const std::string& id : unseen) {
+            report_.removed += writer_.remove(id) ? 1 : 0;
+            writer_.commit_if_due();
+            report_progress(options_, report_);
+        }
     }
 
     void remove_others(const std::string& article, const std::vector<std::string>& kept) {
@@ -98,6 +108,7 @@ class IndexRun {
     const IndexOptions& options_;
     const AnalysisOptions settings_;
     IndexReport& report_;
+    std::unordered_set<std::string> seen_;
     OrderedWork work_;
 };
 
@@ -108,16 +119,19 @@ IndexReport index_figures(const std::filesystem::path& index,
     if (options.shards == 0 || options.shard > options.shards) {
         throw RequestError(fmt::format("there is no shard {} of {}", options.shard, options.shards));
     }
-    IndexOptions chosen = options;
-    chosen.jobs = options.jobs == 0 ? tbb::info::default_concurrency() : std::min(options.jobs, 256U);
+    if (options.prunes && inputs.empty())
+        throw RequestError("pruning to no inputs would remove every figure");
+    const auto is_there = [](const std::filesystem::path& input) { return std::filesystem::exists(input); };
+    if (!inputs.empty() && std::ranges::none_of(inputs, is_there) && is_vacant(index))
+        throw Error(fmt::format("cannot read {}: there is no such file or folder", inputs[0].string()));
     IndexWriter writer(index,
                        inputs.empty() ? IndexWriter::IfMissing::refuse : IndexWriter::IfMissing::create);
     IndexReport report;
-    std::optional<Settings> settings;
+    std::optional<AnalysisOptions> settings;
     try {
-        settings = refresh(writer, chosen, report);
-        IndexRun(writer, chosen, settings->analysis, report).read(inputs);
-        if (settings->by_caption_clusters) reselect_regions(writer, chosen, report);
+        settings = refresh(writer, options, report);
+        IndexRun(writer, options, *settings, report).read(inputs);
+        if (settings->selector == RegionSelector::kim) reselect_regions(writer, options, report);
     } catch (const Stopped&) {
         // Half a refresh is dropped, not committed.
         if (!settings) return {.was_stopped = true};

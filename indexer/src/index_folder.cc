@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fovea/error.h"
+#include "fovea/index_format.h"
 #include "fovea/shards.h"
 
 namespace fs = std::filesystem;
@@ -10,9 +11,9 @@ namespace fs = std::filesystem;
 namespace fovea {
 namespace {
 
+using index_format::version_file_name;
+
 constexpr std::string_view side_name = ".fovea-new";
-// Xapian knows a database by this file.
-constexpr std::string_view version_file = "iamglass";
 
 Error locked(const fs::path& folder) {
     return Error(folder.string() + " is being written by another process; try again when that has finished");
@@ -23,11 +24,12 @@ Error locked(const fs::path& folder) {
 bool is_vacant(const fs::path& folder) {
     if (!fs::exists(folder)) return true;
     if (!fs::is_directory(folder)) return false;
-    const bool was_cut_short = fs::exists(folder / side_name) && !fs::exists(folder / version_file);
+    const bool was_cut_short = fs::exists(folder / side_name) && !fs::exists(folder / version_file_name);
     return std::ranges::all_of(fs::directory_iterator(folder), [&](const fs::directory_entry& entry) {
         const fs::path name = entry.path().filename();
         return name == "lost+found" ||
-               (was_cut_short && (name == side_name || name == "flintlock" || name.extension() == ".glass"));
+               (was_cut_short && (name == side_name || name == "flintlock" || name.extension() == ".glass" ||
+                                  name.stem() == version_file_name));
     });
 }
 
@@ -44,11 +46,12 @@ void create_database(const fs::path& folder, const std::function<void(const std:
     } catch (const Xapian::DatabaseLockError&) {
         throw locked(folder);
     }
+    index_format::seal_version_file(side);
     if (!exists) return fs::rename(side, target);
     for (const fs::directory_entry& entry : fs::directory_iterator(side)) {
-        if (entry.path().filename() != version_file) fs::rename(entry, target / entry.path().filename());
+        if (entry.path().filename() != version_file_name) fs::rename(entry, target / entry.path().filename());
     }
-    fs::rename(side / version_file, target / version_file);
+    fs::rename(side / version_file_name, target / version_file_name);
     fs::remove(side);
 }
 

@@ -8,6 +8,7 @@
 #include "fovea/analyze.h"
 #include "fovea/document.h"
 #include "fovea/index_format.h"
+#include "fovea/plain_text.h"
 #include "index_folder.h"
 
 namespace fovea {
@@ -35,8 +36,8 @@ void for_each_spelling(const Xapian::Document& document, Visit visit) {
     auto term = document.termlist_begin();
     for (term.skip_to("a"); term != document.termlist_end(); ++term) {
         const std::string word = *term;
-        const auto is_letter = [](char c) { return c >= 'a' && c <= 'z'; };
-        if (word.size() >= 4 && word.size() <= 40 && std::ranges::all_of(word, is_letter)) visit(word);
+
+        if (word.size() >= 4 && word.size() <= 40 && std::ranges::all_of(word, is_lower)) visit(word);
     }
 }
 
@@ -54,7 +55,7 @@ Provenance provenance_of(const Xapian::Database& database, Xapian::docid documen
 
 }  // namespace
 
-IndexWriter::IndexWriter(const std::filesystem::path& folder, IfMissing if_missing) {
+IndexWriter::IndexWriter(const std::filesystem::path& folder, IfMissing if_missing) : folder_(folder) {
     if (if_missing == IfMissing::create && is_vacant(folder)) {
         create_database(folder, [](const std::string& side) {
             Xapian::WritableDatabase empty(side, Xapian::DB_CREATE_OR_OVERWRITE | Xapian::DB_BACKEND_GLASS);
@@ -75,6 +76,7 @@ IndexWriter::IndexWriter(const std::filesystem::path& folder, IfMissing if_missi
 
 PreparedFigure IndexWriter::prepare(const Figure& figure, const Analysis& analysis,
                                     const Provenance& provenance) const {
+    if (!is_utf8(figure.id)) throw Error("the id is not UTF-8");
     if (figure.id.empty() || figure.id.size() > format::longest_id) {
         throw Error(fmt::format("an id has 1 to {} bytes, not {}", format::longest_id, figure.id.size()));
     }
@@ -85,6 +87,7 @@ PreparedFigure IndexWriter::prepare(const Figure& figure, const Analysis& analys
     document.add_boolean_term(format::id_term(figure.id));
     if (!provenance.stamp.empty()) document.add_boolean_term(std::string(stamp_prefix) + provenance.stamp);
     if (provenance.from_whole_article) document.add_boolean_term(whole_article_term);
+    format::add_checksums(document);
     return prepared;
 }
 
@@ -188,6 +191,7 @@ void IndexWriter::commit() {
     database_.set_metadata(format::commit_key,
                            std::to_string(stored_number(database_, format::commit_key) + 1));
     database_.commit_transaction();
+    format::seal_version_file(folder_);
     database_.begin_transaction();
     committed_bytes_ += std::exchange(pending_bytes_, 0);
 }

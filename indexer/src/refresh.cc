@@ -20,23 +20,20 @@ namespace {
 constexpr const char* analysis_model_key = "fovea/analysis-model";
 constexpr const char* settings_key = "fovea/analysis-settings";
 
-std::string to_text(const Settings& settings) {
-    return fmt::format("{} {:d} {}", static_cast<int>(settings.analysis.selector),
-                       settings.by_caption_clusters, fmt::join(settings.analysis.extras, " "));
+std::string to_text(const AnalysisOptions& settings) {
+    return fmt::format("{} {}", selector_names[static_cast<int>(settings.selector)],
+                       fmt::join(settings.extras, " "));
 }
 
-Settings settings_for(const Xapian::Database& database, const IndexOptions& options) {
-    std::istringstream stored(database.get_metadata(settings_key));
-    int selector = 0;
-    bool by_caption_clusters = false;
-    stored >> selector >> by_caption_clusters;
-    Settings settings{{options.selector.value_or(static_cast<RegionSelector>(selector)), true},
-                      options.selector ? options.by_caption_clusters : by_caption_clusters};
-    std::vector<std::string>& extras = settings.analysis.extras;
-    extras =
-        options.extras.value_or(std::vector<std::string>(std::istream_iterator<std::string>(stored), {}));
-    std::ranges::sort(extras);
-    if (settings.by_caption_clusters && !extras.empty()) {
+AnalysisOptions settings_for(const Xapian::Database& database, const IndexOptions& options) {
+    std::istringstream stored(unseal(database.get_metadata(settings_key)));
+    std::string selector(selector_names[0]);
+    stored >> selector;
+    AnalysisOptions settings{
+        options.selector.value_or(selector_named(selector)), true,
+        options.extras.value_or(std::vector<std::string>(std::istream_iterator<std::string>(stored), {}))};
+    std::ranges::sort(settings.extras);
+    if (settings.selector == RegionSelector::kim && !settings.extras.empty()) {
         throw RequestError("the kim selector chooses among segments, which keep no optional descriptors");
     }
     return settings;
@@ -67,10 +64,6 @@ bool update_vocabularies(IndexWriter& writer, const std::vector<fs::path>& files
     return true;
 }
 
-Box scaled(const Box& box, float x, float y) {
-    return {box.x0 * x, box.y0 * y, box.x1 * x, box.y1 * y};
-}
-
 // The panels, pointers and labels found in the full image stand. Only their descriptors are made again.
 Analysis redescribe_from_thumbnail(const StoredFigure& stored, AnalysisOptions settings) {
     Analysis analysis = stored.analysis;
@@ -79,8 +72,8 @@ Analysis redescribe_from_thumbnail(const StoredFigure& stored, AnalysisOptions s
     const float x = static_cast<float>(small.width) / analysis.width;
     const float y = static_cast<float>(small.height) / analysis.height;
     const auto describe = [&](const Box& box) {
-        const Box frame{0, 0, static_cast<float>(small.width), static_cast<float>(small.height)};
-        return describe_example(analysis.thumbnail, {intersection(scaled(box, x, y), frame)}, settings);
+        return describe_example(analysis.thumbnail, {intersection(box.scaled(x, y), small.frame())},
+                                settings);
     };
     analysis.whole = small.whole;
     for (Panel& panel : analysis.panels)
@@ -89,7 +82,7 @@ Analysis redescribe_from_thumbnail(const StoredFigure& stored, AnalysisOptions s
         pointer.roi.descriptor = describe(pointer.roi.box).regions.at(0);
     analysis.regions = small.regions;
     for (Region& region : analysis.regions) {
-        region.box = scaled(region.box, 1 / x, 1 / y);
+        region.box = region.box.scaled(1 / x, 1 / y);
         const auto panel = std::ranges::find_if(
             analysis.panels, [&](const Panel& p) { return p.box.contains(region.box.centre()); });
         region.panel = panel == analysis.panels.end() ? 0 : static_cast<int>(panel - analysis.panels.begin());
@@ -99,7 +92,7 @@ Analysis redescribe_from_thumbnail(const StoredFigure& stored, AnalysisOptions s
 
 // Returns false if only the thumbnail was to be had.
 bool reanalyse(StoredFigure& stored, const AnalysisOptions& settings) {
-    if (stored.analysis.panels.empty()) {
+    if (!stored.analysis.has_image()) {
         stored.analysis = analyze_figure(stored.figure, std::nullopt, settings);
         return true;
     }
@@ -114,35 +107,38 @@ bool reanalyse(StoredFigure& stored, const AnalysisOptions& settings) {
 
 }  // namespace
 
-Settings refresh(IndexWriter& writer, const IndexOptions& options, IndexReport& report) {
+AnalysisOptions refresh(IndexWriter& writer, const IndexOptions& options, IndexReport& report) {
     const Xapian::Database& database = writer.database();
-    Settings settings = settings_for(database, options);
+    AnalysisOptions settings = settings_for(database, options);
     const bool needs_analysis = database.get_metadata(analysis_model_key) != analysis_model_id() ||
                                 database.get_metadata(index_format::model_key) != descriptor_model_id() ||
-                                database.get_metadata(settings_key) != to_text(settings);
+                                database.get_metadata(settings_key) != seal(to_text(settings));
     if (!update_vocabularies(writer, options.vocabularies) && !needs_analysis) return settings;
 
     OrderedWork work(options.jobs);
     writer.for_each_figure([&](StoredFigure&& stored, Provenance&& provenance) {
-        work.add([&, stored = std::move(stored),
-                  provenance = std::move(provenance)]() mutable -> OrderedWork::Sequel {
-            const bool had_source = !needs_analysis || reanalyse(stored, settings.analysis);
-            // Without its stamp, it is analysed in full as soon as its image is back.
-            if (!had_source) provenance.stamp.clear();
-            const auto prepared =
-                std::make_shared<PreparedFigure>(writer.prepare(stored.figure, stored.analysis, provenance));
-            return [&, prepared, had_source] {
-                writer.put(std::move(*prepared));
-                ++report.refreshed;
-                report.from_thumbnail += had_source ? 0 : 1;
-                report_progress(options, report);
-            };
-        });
+        const size_t bytes = text_bytes(stored.figure);
+        work.add(
+            [&, stored = std::move(stored),
+             provenance = std::move(provenance)]() mutable -> OrderedWork::Sequel {
+                const bool had_source = !needs_analysis || reanalyse(stored, settings);
+                // Without its stamp, it is analysed in full as soon as its image is back.
+                if (!had_source) provenance.stamp.clear();
+                const auto prepared = std::make_shared<PreparedFigure>(
+                    writer.prepare(stored.figure, stored.analysis, provenance));
+                return [&, prepared, had_source] {
+                    writer.put(std::move(*prepared));
+                    ++report.refreshed;
+                    report.from_thumbnail += had_source ? 0 : 1;
+                    report_progress(options, report);
+                };
+            },
+            bytes);
     });
     work.finish();
     writer.set_setting(index_format::model_key, descriptor_model_id());
     writer.set_setting(analysis_model_key, analysis_model_id());
-    writer.set_setting(settings_key, to_text(settings));
+    writer.set_setting(settings_key, seal(to_text(settings)));
     writer.commit();
     return settings;
 }

@@ -8,15 +8,9 @@ namespace fovea {
 /// Thrown to unwind a run that was told to stop.
 struct Stopped {};
 
-/// How an index analyses its figures.
-struct Settings {
-    AnalysisOptions analysis;
-    bool by_caption_clusters = false;
-};
-
 /// Brings an index up to this release's models and lexicon and the options' settings, in one commit, so that
 /// no search sees a mixture. Returns the settings for new figures.
-Settings refresh(IndexWriter& writer, const IndexOptions& options, IndexReport& report);
+AnalysisOptions refresh(IndexWriter& writer, const IndexOptions& options, IndexReport& report);
 
 /// The collection pass of Kim et al. section 2.2, over every figure with a pointer.
 void reselect_regions(IndexWriter& writer, const IndexOptions& options, const IndexReport& report);

@@ -74,7 +74,7 @@ void add_image(Xapian::Document& document, const Analysis& analysis, const Schem
     const std::string signatures = serialise_signatures(analysis);
     const SignatureTable table(signatures);
     add_visual_terms(document, table, schema);
-    document.add_value(schema.shortlist_slot, table.picture_bytes());
+    document.add_value(schema.shortlist_slot, seal(table.picture_bytes()));
     document.add_value(schema.signatures_slot, seal(signatures));
     document.add_value(schema.pictures_slot, seal(serialise_pictures(analysis)));
     std::vector<Region> pointed;
@@ -98,8 +98,8 @@ void add_figure(Xapian::Document& document, const Figure& figure, const Analysis
     }
     add_facets(document, figure, analysis, schema);
     document.add_value(schema.id_slot, figure.id);
-    document.add_value(schema.article_slot, figure.article.empty() ? ' ' + figure.id : figure.article);
-    if (!analysis.panels.empty()) add_image(document, analysis, schema);
+    document.add_value(schema.article_slot, seal(figure.article.empty() ? ' ' + figure.id : figure.article));
+    if (analysis.has_image()) add_image(document, analysis, schema);
 }
 
 std::string article_term(const std::string& article, const Schema& schema) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fovea/bytes.h"
+#include "fovea/plain_text.h"
 #include "terms.h"
 
 namespace fovea {
@@ -18,7 +19,7 @@ std::string folded(std::string_view value) {
 }
 
 bool is_year(std::string_view text) {
-    return text.size() == 4 && text.find_first_not_of("0123456789") == std::string_view::npos;
+    return text.size() == 4 && is_number(text);
 }
 
 Xapian::Query years_query(const Xapian::Database& database, const Schema& schema, const std::string& range) {
@@ -35,10 +36,6 @@ Xapian::Query years_query(const Xapian::Database& database, const Schema& schema
     std::copy_if(database.allterms_begin(prefix), database.allterms_end(prefix), std::back_inserter(years),
                  [&](const std::string& term) { return term >= prefix + first && term <= prefix + last; });
     return {Xapian::Query::OP_OR, years.begin(), years.end()};
-}
-
-std::string likeliest(const std::vector<LabelProbability>& labels) {
-    return labels.empty() ? "" : labels[0].label;
 }
 
 }  // namespace
@@ -58,9 +55,9 @@ void add_facets(Xapian::Document& document, const Figure& figure, const Analysis
         packed.text(values[i]);
         if (!values[i].empty()) document.add_boolean_term(facet_term(schema, facet_names[i], values[i]));
     }
-    document.add_value(schema.facets_slot, packed.bytes);
+    document.add_value(schema.facets_slot, seal(packed.bytes));
     if (!figure.article.empty()) document.add_boolean_term(facet_term(schema, "article", figure.article));
-    if (!analysis.panels.empty()) document.add_boolean_term(has_image_term(schema));
+    if (analysis.has_image()) document.add_boolean_term(has_image_term(schema));
 }
 
 std::string facet_term(const Schema& schema, std::string_view name, std::string_view value) {
@@ -102,7 +99,7 @@ Xapian::Query filter_query(const Xapian::Database& database, const Schema& schem
 std::map<std::string, std::vector<FacetCount>> count_facets(const Xapian::ValueCountMatchSpy& spy) {
     std::array<std::map<std::string, unsigned>, facet_names.size()> counts;
     for (auto packed = spy.values_begin(); packed != spy.values_end(); ++packed) {
-        const std::string bytes = *packed;
+        const std::string bytes = unseal(*packed);
         ByteReader in(bytes);
         for (auto& facet : counts) facet[std::string(in.text())] += packed.get_termfreq();
     }

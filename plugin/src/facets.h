@@ -6,10 +6,6 @@
 
 namespace fovea {
 
-constexpr std::array<std::string_view, 10> modality_names{
-    "ct",         "mr",      "radiograph", "ultrasound", "angiography", "nuclear", "photomicrograph",
-    "photograph", "diagram", "mixed"};
-
 /// Adds the terms that filters match, and one value that holds every facet, so one stock spy counts them all.
 void add_facets(Xapian::Document& document, const Figure& figure, const Analysis& analysis,
                 const Schema& schema);

@@ -104,8 +104,8 @@ void add_details(Hit& hit, StoredFigure stored, const TextQuery& query, const Vo
     const Marker marker(query, vocabularies, schema);
     hit.snippet = find_snippet(stored.figure, marker, !query.marked_terms.empty());
     hit.figure = std::move(stored.figure);
-    if (!analysis.modality.empty()) hit.modality = analysis.modality[0].label;
-    if (!analysis.utility.empty()) hit.utility = analysis.utility[0].label;
+    hit.modality = likeliest(analysis.modality);
+    hit.utility = likeliest(analysis.utility);
     hit.has_pointer = !analysis.pointers.empty();
     hit.width = analysis.width;
     hit.height = analysis.height;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include "checksums.h"
 #include "fovea/analysis_bytes.h"
 #include "fovea/region_list.h"
 
@@ -14,8 +15,13 @@ std::string page_key(std::string_view name, std::uint32_t page) {
 }
 
 Vocabulary load_vocabulary(const Xapian::Database& database, std::string_view name) {
-    return Vocabulary(
-        [database, name](std::uint32_t page) { return unseal(database.get_metadata(page_key(name, page))); });
+    const auto read_page = [database, name](std::uint32_t page) {
+        return unseal(database.get_metadata(page_key(name, page)));
+    };
+    Vocabulary vocabulary(read_page);
+    if (vocabulary.page_count() == 0 && !read_page(1).empty())
+        throw CorruptError("a vocabulary lacks its first page");
+    return vocabulary;
 }
 
 void store_vocabulary(Xapian::WritableDatabase& database, std::string_view name,
@@ -86,7 +92,7 @@ Xapian::docid find_document(const Xapian::Database& shard, const std::string& id
 
 Bulk make_bulk(const Analysis& analysis) {
     return {seal(serialise_analysis(analysis)),
-            analysis.panels.empty() ? "" : seal(deflated(serialise_regions(analysis.regions))),
+            analysis.has_image() ? seal(deflated(serialise_regions(analysis.regions))) : "",
             seal(analysis.thumbnail)};
 }
 
@@ -94,12 +100,14 @@ StoredFigure load_figure(const Xapian::Database& shard, Xapian::docid document, 
     const Xapian::Document stored = shard.get_document(document, Xapian::DOC_ASSUME_VALID);
     const std::string key = stored.get_value(bulk_slot);
     Analysis analysis = unserialise_analysis(read_bulk(shard, key, analysis_part));
-    if (load == Load::everything && !analysis.panels.empty()) {
+    if (load == Load::everything && analysis.has_image()) {
         const std::string segments = inflated(read_bulk(shard, key, segments_part));
         analysis.regions = RegionList(segments).regions();
         analysis.thumbnail = read_bulk(shard, key, thumbnail_part);
     }
-    return {figure_from_json(stored.get_data()), std::move(analysis)};
+    const std::string record = stored.get_data();
+    check_record(record, unseal(stored.get_value(checksums_slot)));
+    return {figure_from_json(record), std::move(analysis)};
 }
 
 std::string load_thumbnail(const Xapian::Database& shard, Xapian::docid document) {

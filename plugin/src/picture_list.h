@@ -8,8 +8,7 @@ namespace fovea {
 enum PictureLevel { whole_or_panel = 0, characteristic_region = 1 };
 
 inline std::string serialise_pictures(const Analysis& analysis) {
-    std::vector<Region> list{
-        {{0, 0, static_cast<float>(analysis.width), static_cast<float>(analysis.height)}, analysis.whole}};
+    std::vector<Region> list{{analysis.frame(), analysis.whole}};
     for (const Panel& panel : analysis.panels) {
         if (analysis.panels.size() > 1) list.push_back({panel.box, panel.descriptor, 0, whole_or_panel});
     }

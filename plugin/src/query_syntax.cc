@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 
 namespace fovea {
 namespace {
@@ -93,7 +94,7 @@ class Parser {
     bool is_sign() const {
         if (rest_.size() < 2 || (rest_[0] != '+' && rest_[0] != '-') || !after_blank_) return false;
         const auto next = static_cast<unsigned char>(rest_[1]);
-        return std::isalpha(next) != 0 || next == '"' || next == '(' || next >= 128;
+        return is_letter(rest_[1]) || next == '"' || next == '(' || next >= 128;
     }
 
     std::string take_field() {
@@ -102,8 +103,7 @@ class Parser {
             blanks.find(rest_[colon + 1]) != blanks.npos) {
             return {};
         }
-        std::string name(rest_.substr(0, colon));
-        for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+        std::string name = lower_case(rest_.substr(0, colon));
         if (!is_field_(name)) return {};
         rest_.remove_prefix(colon + 1);
         return name;

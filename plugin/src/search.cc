@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "checksums.h"
 #include "facets.h"
 #include "fovea/text_query.h"
 #include "hit_details.h"
@@ -37,15 +38,19 @@ class Search {
         const size_t wanted =
             std::min<size_t>(size_t{request_.offset} + request_.limit, database_.get_doccount());
         std::vector<Entry> entries = request_.group_by_article ? best_of_articles(wanted) : ranking(wanted);
-        for (size_t i = request_.offset; i < std::min(wanted, entries.size()); ++i) {
-            auto& [document, id, same_article] = entries[i];
+        entries.resize(std::min(wanted, entries.size()));
+        entries.erase(entries.begin(), entries.begin() + std::min<size_t>(request_.offset, entries.size()));
+        // Loading a record checks its id too.
+        if (!request_.details) check_ids(entries);
+        for (auto& [document, id, same_article] : entries) {
             Hit& hit =
                 result_.hits.emplace_back(Hit{std::move(id), document.score, document.parts, document.region,
                                               document.panel, std::move(same_article)});
             if (request_.details)
-                add_details(hit,
-                            index_.load(document.docid, index_format::Load::without_segments_and_thumbnail),
-                            text_, index_.vocabularies, schema_);
+                add_details(
+                    hit,
+                    index_.load(document.docid, hit.id, index_format::Load::without_segments_and_thumbnail),
+                    text_, index_.vocabularies, schema_);
         }
         result_.understood = std::move(text_.understood);
         result_.suggestion = std::move(text_.suggestion);
@@ -154,7 +159,7 @@ class Search {
         if (request_.facets) counted_match(enquire, 0);
         result_.total = candidates.size();
         if (request_.group_by_article) {
-            std::vector<std::string_view> articles = values_.read(schema_.article_slot, candidates, false);
+            std::vector<std::string_view> articles = values_.read(schema_.article_slot, candidates);
             std::ranges::sort(articles);
             result_.total = std::unique(articles.begin(), articles.end()) - articles.begin();
         }
@@ -200,10 +205,15 @@ class Search {
         }
     }
 
+    void check_ids(const std::vector<Entry>& entries) {
+        const std::vector<std::string_view> checksums = read(index_format::checksums_slot, entries);
+        for (size_t i = 0; i < entries.size(); ++i) index_format::check_id(entries[i].id, checksums[i]);
+    }
+
     std::vector<std::string_view> read(Xapian::valueno slot, const std::vector<Entry>& entries) {
         std::vector<Xapian::docid> documents(entries.size());
         for (size_t i = 0; i < entries.size(); ++i) documents[i] = entries[i].document.docid;
-        return values_.read(slot, documents, false);
+        return values_.read(slot, documents, slot != schema_.id_slot);
     }
 
     const Snapshot& index_;

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "fovea/index_format.h"
+#include "version_file.h"
 
 namespace fs = std::filesystem;
 
@@ -38,6 +39,7 @@ void Shards::add(const fs::path& path, int depth) {
     watched_.emplace_back(path, changed_at(path));
     if (fs::is_directory(path)) {
         if (fs::exists(path / "XAPIANDB")) return add(path / "XAPIANDB", depth + 1);
+        index_format::check_version_file(path);
         try {
             each.emplace_back(path.string());
         } catch (const Xapian::DatabaseNotFoundError&) {

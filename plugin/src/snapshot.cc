@@ -30,14 +30,16 @@ std::pair<const Xapian::Database&, Xapian::docid> Snapshot::locate(Xapian::docid
     return {shards.each[(document - 1) % count], (document - 1) / count + 1};
 }
 
-StoredFigure Snapshot::load(Xapian::docid document, index_format::Load load) const {
+StoredFigure Snapshot::load(Xapian::docid document, const std::string& id, index_format::Load load) const {
     const auto [shard, local] = locate(document);
-    return index_format::load_figure(shard, local, load);
+    StoredFigure stored = index_format::load_figure(shard, local, load);
+    if (stored.figure.id != id) throw CorruptError("an id leads to another figure's record");
+    return stored;
 }
 
 std::optional<StoredFigure> Snapshot::find(const std::string& id) const {
     const Xapian::docid document = index_format::find_document(shards.combined, id);
-    return document == 0 ? std::nullopt : std::optional(load(document, index_format::Load::everything));
+    return document == 0 ? std::nullopt : std::optional(load(document, id, index_format::Load::everything));
 }
 
 std::string Snapshot::thumbnail(const std::string& id) const {
@@ -61,7 +63,7 @@ ImageQuery Snapshot::examples_of(const SearchRequest& request) const {
         for (const std::string& id : ids) {
             const std::optional<StoredFigure> found = find(id);
             if (!found) throw RequestError(fmt::format("no figure has the id '{}'", id));
-            if (found->analysis.panels.empty())
+            if (!found->analysis.has_image())
                 throw RequestError(fmt::format("the figure '{}' has no image", id));
             examples.push_back(as_example(found->analysis));
         }

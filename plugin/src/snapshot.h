@@ -14,8 +14,8 @@ struct Snapshot {
     /// Moves to the latest commit.
     void refresh();
 
-    /// `document` is numbered as the combined shards number it.
-    StoredFigure load(Xapian::docid document, index_format::Load load) const;
+    /// `document` is numbered as the combined shards number it. Throws CorruptError unless it has that id.
+    StoredFigure load(Xapian::docid document, const std::string& id, index_format::Load load) const;
     std::optional<StoredFigure> find(const std::string& id) const;
     ImageQuery examples_of(const SearchRequest& request) const;
     std::string thumbnail(const std::string& id) const;

@@ -30,6 +30,14 @@ bool is_field(std::string_view name) {
            is_filter_name(filter_name(std::string(name)));
 }
 
+// Under another stemmer, "lateral" would silently match nothing.
+void require_same_tokens(const Vocabulary& lexicon) {
+    if (lexicon.size() == 0 || lexicon.origin().ends_with(token_model_id())) return;
+    throw Error(
+        "the index's words were split or stemmed by other rules than this build's: run 'fovea refresh' on "
+        "it");
+}
+
 // Query::MatchAll is one object, whose reference count threads must not share.
 Query everything() {
     return 0.0 * Query(std::string());
@@ -49,6 +57,7 @@ class Compiler {
         : request_(request),
           database_(database),
           schema_(schema),
+          lexicon_(vocabularies.lexicon),
           words_(database, vocabularies, schema, request.text_weights, result_) {}
 
     TextQuery compile() && {
@@ -98,6 +107,7 @@ class Compiler {
             return filter_query(database_, schema_, filter, std::string(node.text));
         }
         if (tokenize(node.text).empty()) return {};
+        require_same_tokens(lexicon_);
         result_.is_ranked = result_.is_ranked || !scope.excluded;
         if (node.kind == SyntaxNode::phrase) return words_.phrase(node.text, scope);
         return strict ? words_.all_of(node.text, scope) : words_.any_of(node.text);
@@ -145,6 +155,7 @@ class Compiler {
     const SearchRequest& request_;
     const Xapian::Database& database_;
     const Schema& schema_;
+    const Vocabulary& lexicon_;
     TextQuery result_;
     QueryWords words_;
 };

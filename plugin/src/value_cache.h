@@ -36,8 +36,7 @@ class ValueReader {
                                        bool sealed = true);
 
     /// Optional. Repeats the search that found the documents, with a slot as its sort key. A remote shard
-    /// sends sort
-    /// keys with its hits, but other values only one document at a time.
+    /// sends sort keys with its hits, but other values only one document at a time.
     std::function<Xapian::MSet(Xapian::valueno)> search_sorted_by;
 
   private:

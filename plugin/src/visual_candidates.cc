@@ -120,7 +120,7 @@ std::vector<Xapian::docid> visual_candidates(const Snapshot& index, ValueReader&
     shortlist.erase(std::unique(shortlist.begin(), shortlist.end()), shortlist.end());
     if (listed == count) return shortlist;
 
-    const std::vector<std::string_view> stored = values.read(index.schema.shortlist_slot, shortlist, false);
+    const std::vector<std::string_view> stored = values.read(index.schema.shortlist_slot, shortlist);
     keep_best(shortlist, count, [&](size_t i) {
         const std::span signatures(reinterpret_cast<const Signature*>(stored[i].data()),
                                    stored[i].size() / sizeof(Signature));

@@ -69,7 +69,7 @@ std::string serialise_analysis(const Analysis& analysis) {
     write_labels(out, analysis.modality);
     write_labels(out, analysis.utility);
     out.varint(analysis.panels.size());
-    if (analysis.panels.empty()) return std::move(out.bytes);
+    if (!analysis.has_image()) return std::move(out.bytes);
     for (const Panel& panel : analysis.panels) {
         out.text(panel.label);
         out.text(panel.caption);
@@ -103,7 +103,7 @@ Analysis unserialise_analysis(std::string_view bytes) {
         panel.box = region.box;
         panel.descriptor = std::move(region.descriptor);
     }
-    if (!analysis.panels.empty()) {
+    if (analysis.has_image()) {
         analysis.whole = read_region(in).descriptor;
 
         analysis.pointers.resize(in.count(descriptor_bins));

@@ -11,10 +11,9 @@ constexpr size_t most_pictures = 25, most_pointers = 24, most_segments = 12;
 }  // namespace
 
 std::string serialise_signatures(const Analysis& analysis) {
-    if (analysis.panels.empty()) return {};
+    if (!analysis.has_image()) return {};
     using Row = std::pair<Box, Signature>;
-    std::vector<Row> rows{{{0, 0, static_cast<float>(analysis.width), static_cast<float>(analysis.height)},
-                           analysis.whole.signature}};
+    std::vector<Row> rows{{analysis.frame(), analysis.whole.signature}};
     for (const Panel& panel : analysis.panels) {
         if (analysis.panels.size() > 1 && rows.size() < most_pictures) {
             rows.emplace_back(panel.box, panel.descriptor.signature);

@@ -32,7 +32,8 @@ BOOST_AUTO_TEST_CASE(figures_come_out_in_order_and_a_bad_one_is_named) {
     const Outcome outcome = run(
         {"fovea", "analyze", folder.write("figures.jsonl", records), "--json", "--draw", folder / "drawn"});
     BOOST_TEST(outcome.status == 3);
-    BOOST_TEST(outcome.err.find("figures.jsonl:1: ../broken: damaged or truncated GIF") != std::string::npos,
+    BOOST_TEST(outcome.err.find("figures.jsonl:1: ../broken: " + (folder / "cut.gif").string() +
+                                ": damaged or truncated GIF") != std::string::npos,
                outcome.err);
     std::istringstream lines(outcome.out);
     int count = 0;
@@ -44,6 +45,17 @@ BOOST_AUTO_TEST_CASE(figures_come_out_in_order_and_a_bad_one_is_named) {
     }
     BOOST_TEST(count == 40);
     BOOST_TEST(std::distance(std::filesystem::directory_iterator(folder / "drawn"), {}) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(control_characters_never_reach_the_terminal) {
+    const ScratchFolder folder;
+    const std::string records = folder.write("a.jsonl", R"({"id": "a", "image": "x\u001b[2Jy.gif"})");
+    for (const Outcome& outcome :
+         {run({"fovea", "analyze", records}), run({"fovea", "index", folder / "index", records}),
+          run({"fovea", "read", "x\033[2Jy.gif"}), run({"fovea", "info", "x\033[2Jy.gif"})}) {
+        BOOST_TEST(outcome.err.find("x [2Jy.gif") != std::string::npos, outcome.err);
+        BOOST_TEST(outcome.err.find('\033') == std::string::npos);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(segment_never_writes_over_its_image) {

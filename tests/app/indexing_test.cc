@@ -130,6 +130,44 @@ BOOST_AUTO_TEST_CASE(a_figure_that_its_article_no_longer_has_is_removed) {
     output_of({"fovea", "check", target});
 }
 
+BOOST_AUTO_TEST_CASE(pruning_removes_what_the_inputs_lack_unless_something_was_refused) {
+    const std::string kept = R"({"id": "a", "caption": "alpha"})"
+                             "\n";
+    index(folder.write("in.jsonl", kept + R"({"id": "b", "caption": "bravo"})"));
+    const std::vector<std::string> prune{"fovea", "index", target, folder / "in.jsonl", "--prune"};
+    folder.write("in.jsonl", kept + R"({"id": "b", "capt)");
+    BOOST_TEST(has(run(prune).err, "nothing was pruned"));
+    BOOST_TEST(total("bravo") == 1);
+    BOOST_TEST(index(folder.write("in.jsonl", kept)).status == 0);
+    BOOST_TEST(total("bravo") == 1);
+    BOOST_TEST(has(run(prune).err, "1 unchanged, 1 removed"));
+    BOOST_TEST(total("bravo") == 0);
+    BOOST_TEST(total("alpha") == 1);
+    output_of({"fovea", "check", target});
+}
+
+BOOST_AUTO_TEST_CASE(a_mistyped_input_makes_no_index) {
+    BOOST_TEST(has(index(folder / "artciles").err, "artciles: there is no such file"));
+    BOOST_TEST(!fs::exists(target));
+}
+
+BOOST_AUTO_TEST_CASE(an_image_whose_name_is_not_utf8_is_refused_and_harms_no_search) {
+    for (const char* name : {"scans/caf\xE9.jpg", "scans/plain.jpg"})
+        folder.write(name, read_file(example.collection / "images/liver-1.jpg"));
+    BOOST_TEST(has(index(folder / "scans").err, "not UTF-8"));
+    BOOST_TEST(Searcher(target).search({}).hits.size() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_figure_over_the_limit_on_text_keeps_what_the_index_had) {
+    index(folder.write("a.xml", article("<fig id='f1'><caption>alpha</caption></fig>")));
+    std::string huge;
+    huge.resize(10'000'001, 'x');
+    BOOST_TEST(
+        has(index(folder.write("a.xml", article("<fig id='f1'><caption>" + huge + "</caption></fig>"))).err,
+            "limit of 10 MB"));
+    BOOST_TEST(total("alpha") == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_vocabulary_is_kept_and_applies_to_figures_already_there) {
     index(folder.write("a.jsonl", R"({"id": "a", "caption": "quagga"})"));
     const fs::path vocabulary = folder.write("v.tsv", "id\tname\tsynonyms\nZ1\tzebra\tquagga\n");

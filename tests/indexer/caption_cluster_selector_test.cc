@@ -1,4 +1,4 @@
-#include "fovea/caption_cluster_selector.h"
+#include "caption_cluster_selector.h"
 
 #include <boost/test/unit_test.hpp>
 

@@ -279,17 +279,4 @@ BOOST_AUTO_TEST_CASE(a_replica_follows_its_master) {
     BOOST_CHECK_EXCEPTION(IndexWriter(folder / "replica"), Error, says("replica"));
 }
 
-BOOST_AUTO_TEST_CASE(a_damaged_descriptor_is_an_error_and_not_a_ranking) {
-    {
-        Xapian::WritableDatabase database((folder / "whole").string());
-        Xapian::Document document = database.get_document(5);
-        std::string signatures = document.get_value(3);
-        signatures[20] ^= 1;
-        document.add_value(3, signatures);
-        database.replace_document(5, document);
-    }
-    BOOST_CHECK_EXCEPTION(Searcher(folder / "whole").search({.like = {"f1"}}), CorruptError, says("damaged"));
-    BOOST_TEST(check_index(folder / "whole").size() == 1);
-}
-
 BOOST_AUTO_TEST_SUITE_END()

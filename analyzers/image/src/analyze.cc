@@ -57,6 +57,13 @@ std::vector<Region> salient_regions(FigureView& view) {
 
 }  // namespace
 
+RegionSelector selector_named(std::string_view name) {
+    const auto* found = std::ranges::find(selector_names, name);
+    if (found == selector_names.end())
+        throw RequestError(fmt::format("there is no selector called '{}'", name));
+    return static_cast<RegionSelector>(found - selector_names.begin());
+}
+
 Analysis analyze_figure(const Figure& figure, std::optional<std::string_view> image,
                         const AnalysisOptions& options) {
     Analysis analysis;

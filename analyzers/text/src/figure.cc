@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 
 namespace fovea {
 namespace {
@@ -19,8 +20,7 @@ class FigureEvents final : public Json::json_sax_t {
 
     bool key(std::string& name) override {
         if (depth_ != 1) return true;
-        key_ = name;
-        for (char& c : key_) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+        key_ = lower_case(name);
         if (key_ == "licence") key_ = "license";
         if (key_ == "year" && figure_.date.empty()) key_ = "date";
         text_ = find(figure_text_fields);
@@ -81,6 +81,15 @@ class FigureEvents final : public Json::json_sax_t {
 };
 
 }  // namespace
+
+size_t text_bytes(const Figure& figure) {
+    size_t bytes = 0;
+    for (const auto& field : figure_text_fields) bytes += (figure.*field.member).size();
+    for (const auto& field : figure_list_fields) {
+        for (const std::string& text : figure.*field.member) bytes += text.size() + 1;
+    }
+    return bytes;
+}
 
 std::string figure_to_json(const Figure& figure) {
     nlohmann::ordered_json json = nlohmann::ordered_json::object();

@@ -18,7 +18,8 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }  // namespace
 
 std::string imaging_lexicon_origin() {
-    return "imaging lexicon " + std::string(embedded::imaging_lexicon_tsv_digest().substr(0, 12));
+    return "imaging lexicon " + std::string(embedded::imaging_lexicon_tsv_digest().substr(0, 12)) + ' ' +
+           token_model_id();
 }
 
 Vocabulary imaging_lexicon() {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "fovea/plain_text.h"
 #include "fovea/tokens.h"
 
 namespace fovea {
@@ -19,12 +20,11 @@ struct Marker {
     bool opens_sentence = false;
 };
 
-bool is_letter(const Token& token) {
-    return token.end - token.begin == 1 && token.word.size() == 1 && token.word[0] >= 'a' &&
-           token.word[0] <= 'z';
+bool is_lone_letter(const Token& token) {
+    return token.end - token.begin == 1 && token.word.size() == 1 && is_lower(token.word[0]);
 }
 
-std::string_view trimmed(std::string_view text, std::string_view characters = " \t\r\n") {
+std::string_view stripped(std::string_view text, std::string_view characters = " \t\r\n") {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(characters)));
     return text.substr(0, text.find_last_not_of(characters) + 1);
 }
@@ -35,10 +35,10 @@ void read_letters(std::string_view caption, const std::vector<Token>& tokens, Ma
     marker.labels = {{static_cast<char>(tokens[last].word[0] - 'a' + 'A')}};
     while (true) {
         const size_t next = last + (last + 1 < tokens.size() && tokens[last + 1].word == "and" ? 2 : 1);
-        if (next >= tokens.size() || !is_letter(tokens[next])) break;
+        if (next >= tokens.size() || !is_lone_letter(tokens[next])) break;
         const int step = caption[tokens[next].begin] - caption[tokens[last].begin];
         const std::string_view link =
-            trimmed(caption.substr(tokens[last].end, tokens[next].begin - tokens[last].end));
+            stripped(caption.substr(tokens[last].end, tokens[next].begin - tokens[last].end));
         const bool range = link == "-" || link == "–" || link == "—" || link == "−";
         const bool list = link == "," || link == "and" || link == ", and" || link == "&" || link == "/";
         if (step <= 0 || step > 25 || !(range || list)) break;
@@ -64,13 +64,13 @@ bool read_place(const std::vector<Token>& tokens, Marker& marker) {
 
 std::optional<Marker> marker_at(std::string_view caption, const std::vector<Token>& tokens, size_t index) {
     Marker marker{.begin = tokens[index].begin, .token = index};
-    const bool letter = is_letter(tokens[index]);
+    const bool letter = is_lone_letter(tokens[index]);
     if (letter) read_letters(caption, tokens, marker);
     if (!letter && !read_place(tokens, marker)) return std::nullopt;
     marker.end = tokens[marker.next_token - 1].end;
 
-    const std::string_view before = trimmed(caption.substr(0, marker.begin)),
-                           after = trimmed(caption.substr(marker.end));
+    const std::string_view before = stripped(caption.substr(0, marker.begin)),
+                           after = stripped(caption.substr(marker.end));
     const auto opens_sentence = [](std::string_view text) {
         return text.empty() || std::string_view(".:;?!").find(text.back()) != text.npos;
     };
@@ -79,7 +79,7 @@ std::optional<Marker> marker_at(std::string_view caption, const std::vector<Toke
         marker.begin = &before.back() - caption.data();
         marker.bracketed = true;
     }
-    const std::string_view preceding = trimmed(caption.substr(0, marker.begin));
+    const std::string_view preceding = stripped(caption.substr(0, marker.begin));
     marker.opens_sentence = opens_sentence(preceding);
     if (!marker.bracketed) {
         // "(see panel A)" closes a bracket and "vitamin A." a sentence; "B. subtilis" is a species.
@@ -87,9 +87,8 @@ std::optional<Marker> marker_at(std::string_view caption, const std::vector<Toke
             preceding.substr(preceding.size() - std::min<size_t>(preceding.size(), 200));
         const size_t bracket = recent.find_last_of("()");
         const bool in_brackets = bracket != recent.npos && recent[bracket] == '(';
-        const bool punctuated =
-            after.starts_with(':') || after.starts_with(',') ||
-            (letter && after.starts_with(". ") && std::islower(static_cast<unsigned char>(after[2])) == 0);
+        const bool punctuated = after.starts_with(':') || after.starts_with(',') ||
+                                (letter && after.starts_with(". ") && !is_lower(after[2]));
         if (in_brackets || !(closed || (marker.opens_sentence && punctuated))) return std::nullopt;
     }
     marker.end = after.data() + 1 - caption.data();
@@ -126,14 +125,14 @@ bool leads(const Marker& marker, const std::vector<Token>& tokens, std::string_v
     if (marker.opens_sentence || !marker.bracketed || marker.token == 0) return true;
     const std::string& before = tokens[marker.token - 1].word;
     if (before == "before" || before == "after" || before == "with" || before == "without") return false;
-    return is_stop_word(before) || trimmed(caption.substr(0, marker.begin)).ends_with(',');
+    return is_stop_word(before) || stripped(caption.substr(0, marker.begin)).ends_with(',');
 }
 
 std::string tidied(std::string_view text) {
-    text = trimmed(text, " \t\r\n.,;:");
+    text = stripped(text, " \t\r\n.,;:");
     if (text.starts_with("and ")) text.remove_prefix(4);
     if (text.ends_with(" and")) text.remove_suffix(4);
-    return std::string(trimmed(text, " \t\r\n,;"));
+    return std::string(stripped(text, " \t\r\n,;"));
 }
 
 /// The sentence around a marker, as bytes of the caption.

@@ -1,5 +1,6 @@
 #include "fovea/tokens.h"
 
+#include <fmt/core.h>
 #include <libstemmer.h>
 #include <unicode/brkiter.h>
 #include <unicode/normalizer2.h>
@@ -13,7 +14,9 @@
 #include <unordered_set>
 
 #include "american_spelling.h"
+#include "fovea/bytes.h"
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 
 namespace fovea {
 namespace {
@@ -24,18 +27,6 @@ void check(UErrorCode status) {
     if (U_FAILURE(status)) throw Error(std::string("ICU: ") + u_errorName(status));
 }
 
-bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-bool is_letter(char c) {
-    return is_lower(c) || is_upper(c);
-}
 bool is_ascii(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
 }
@@ -103,9 +94,7 @@ class Tokenizer {
             size_t last = first;
             while (last < end && is_inside(last)) ++last;
             if (last == first) continue;
-            std::string word(text_.substr(first, last - first));
-            for (char& c : word) c = is_upper(c) ? static_cast<char>(c + 'a' - 'A') : c;
-            add(std::move(word), first, last);
+            add(lower_case(text_.substr(first, last - first)), first, last);
             first = last;
         }
     }
@@ -207,6 +196,21 @@ class Tokenizer {
 
 std::vector<Token> tokenize(std::string_view text) {
     return Tokenizer(text).run();
+}
+
+// Raise the number with any change of code that changes tokens. The words have each kind of ending, and
+// include those that Snowball 3 stems otherwise than Snowball 2.
+const std::string& token_model_id() {
+    static const std::string id = [] {
+        std::string stems;
+        for (const Token& token : tokenize("lateral internal interval emergency university organism added "
+                                           "radiologist evening pasted interfered vying generously studies "
+                                           "hoping conditional effectiveness dilatation metastatic")) {
+            stems += token.stem + ' ';
+        }
+        return fmt::format("tokens-1-{:08x}", static_cast<std::uint32_t>(hash_bytes(stems)));
+    }();
+    return id;
 }
 
 bool is_stop_word(std::string_view word) {

@@ -3,6 +3,7 @@
 #include "command.h"
 #include "fovea/error.h"
 #include "fovea/pmc_fetcher.h"
+#include "terminal.h"
 
 namespace fovea::app {
 namespace {
@@ -13,20 +14,17 @@ FetchOptions options;
 
 Status fetch_articles() {
     PmcFetcher fetcher(options);
-    size_t refused = 0;
+    Refusals refusals;
     for (const std::string& id : ids) {
         try {
             const FetchedArticle article = fetcher.fetch(id, library);
             fmt::print("{}\t{}\t{} of {} files downloaded\n", article.folder.string(), article.license,
                        article.downloaded, article.files);
         } catch (const Error& error) {
-            fmt::print(stderr, "{}: {}\n", id, error.what());
-            ++refused;
+            refusals.add(id, error.what());
         }
     }
-    if (refused == 0) return succeeded;
-    fmt::print(stderr, "{} of {} articles were not fetched\n", refused, ids.size());
-    return some_items_failed;
+    return refusals.sum_up();
 }
 
 const Command command("fetch", "Download open-access articles and their figures from PubMed Central",

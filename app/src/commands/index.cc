@@ -16,47 +16,45 @@ Status index() {
         std::erase(extras, "none");
         options.extras = extras;
     }
-    if (!selector.empty()) {
-        options.selector = selector == "square"             ? RegionSelector::square
-                           : selector == "nearest-centroid" ? RegionSelector::nearest_centroid
-                                                            : RegionSelector::learned;
-    }
+    if (!selector.empty()) options.selector = selector_named(selector);
     char rest = 0;
     if (!shard.empty() &&
         std::sscanf(shard.c_str(), "%9u/%9u%c", &options.shard, &options.shards, &rest) != 2) {
         throw RequestError("the shard '" + shard + "' is not I/N, such as 2/4");
     }
-    options.by_caption_clusters = selector == "kim";
+
     return index_on_console(index_path, inputs, options);
+}
+
+std::vector<std::string> store_choices() {
+    std::vector<std::string> names = optional_descriptor_names();
+    names.emplace_back("none");
+    return names;
 }
 
 const Option index_option{"INDEX", &index_path, "The index folder", true};
 const Option vocabulary_option{"--vocab", &vocabularies,
                                "TSV, OBO, MeSH XML or UMLS; may be repeated. Kept with the index"};
 const Option jobs_option{"--jobs", &options.jobs, "Threads; 0 for all cores"};
-const Option store_option{"--store",
-                          &extras,
-                          "An optional descriptor to keep; may be repeated",
-                          false,
-                          {"colour_layout", "edge_histogram", "cedd", "gabor", "dominant_colours", "wavelet",
-                           "visual_concepts", "none"}};
+const Option store_option{"--store", &extras, "An optional descriptor to keep; may be repeated", false,
+                          store_choices()};
 const Option selector_option{"--selector",
                              &selector,
                              "How a pointer's region is chosen",
                              false,
-                             {"learned", "square", "nearest-centroid", "kim"}};
+                             {selector_names.begin(), selector_names.end()}};
 
-const Command index_command("index", "Create or update an index",
-                            "fovea index idx articles/ --vocab mesh.tsv",
-                            {index_option,
-                             {"INPUT", &inputs, "Articles, archives, manifests, images, or folders of them",
-                              true},
-                             vocabulary_option,
-                             jobs_option,
-                             store_option,
-                             selector_option,
-                             {"--shard", &shard, "I/N: index one of N parts, counted from 0 or from 1"}},
-                            index);
+const Command index_command(
+    "index", "Create or update an index", "fovea index idx articles/ --vocab mesh.tsv",
+    {index_option,
+     {"INPUT", &inputs, "Articles, archives, manifests, images, or folders of them", true},
+     vocabulary_option,
+     jobs_option,
+     store_option,
+     selector_option,
+     {"--prune", &options.prunes, "Remove the figures that the inputs no longer hold"},
+     {"--shard", &shard, "I/N: index one of N parts, counted from 0 or from 1"}},
+    index);
 
 const Command refresh_command("refresh", "Redo an index for this release's models, or for another vocabulary",
                               "fovea refresh idx",

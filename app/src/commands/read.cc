@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "fovea/read_figures.h"
+#include "terminal.h"
 
 namespace fovea::app {
 namespace {
@@ -9,17 +10,12 @@ namespace {
 std::vector<std::string> inputs;
 
 Status print_records() {
-    size_t refused = 0;
+    Refusals refusals;
     read_figures({inputs.begin(), inputs.end()},
                  {.figure = [](SourceFigure&& source) { fmt::print("{}\n", figure_to_json(source.figure)); },
-                  .refusal =
-                      [&](const std::string& origin, const std::string& cause) {
-                          fmt::print(stderr, "{}: {}\n", origin, cause);
-                          ++refused;
-                      }});
-    if (refused == 0) return succeeded;
-    fmt::print(stderr, "{} refused\n", refused);
-    return some_items_failed;
+                  .refusal = [&](const std::string& origin,
+                                 const std::string& cause) { refusals.add(origin, cause); }});
+    return refusals.sum_up();
 }
 
 const Command command("read", "Print the records that index would see, as JSON Lines",

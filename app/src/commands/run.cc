@@ -7,6 +7,7 @@
 #include "fovea/error.h"
 #include "fovea/read_topics.h"
 #include "fovea/searcher.h"
+#include "terminal.h"
 
 namespace fovea::app {
 namespace {
@@ -40,19 +41,17 @@ void print_run(const Topic& topic, const SearchResult& result) {
 Status run() {
     settings.image.ranking = ranking_named(ranking);
     const Searcher searcher(index_path);
-    size_t refused = 0;
+    Refusals refusals;
     for (const Topic& topic : read_topics(topics_path)) {
         try {
             const SearchResult result = search(searcher, topic);
-            if (result.hits.empty()) fmt::print(stderr, "fovea: topic {} has no hits\n", topic.id);
+            if (result.hits.empty()) print_error("topic " + topic.id + " has no hits");
             print_run(topic, result);
         } catch (const RequestError& error) {
-            fmt::print(stderr, "fovea: {}: topic {}: {}\n", topics_path, topic.id, error.what());
-            ++refused;
+            refusals.add(topics_path + ": topic " + topic.id, error.what());
         }
     }
-    if (refused > 0) fmt::print(stderr, "fovea: the run lacks {} of the topics\n", refused);
-    return refused > 0 ? some_items_failed : succeeded;
+    return refusals.sum_up();
 }
 
 const Command command("run", "Search for each topic, and write a TREC run",

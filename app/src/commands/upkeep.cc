@@ -8,6 +8,7 @@
 #include "fovea/index_writer.h"
 #include "fovea/shards.h"
 #include "hit_json.h"
+#include "terminal.h"
 
 namespace fs = std::filesystem;
 
@@ -58,7 +59,7 @@ Status info() {
 Status remove() {
     IndexWriter writer(index_path, IndexWriter::IfMissing::refuse);
     size_t removed = 0;
-    size_t unknown = 0;
+    Refusals refusals;
     for (const std::string& name : names) {
         const size_t before = removed;
         if (writer.remove(name)) {
@@ -66,18 +67,16 @@ Status remove() {
         } else {
             for (const std::string& id : writer.figures_of(name)) removed += writer.remove(id) ? 1 : 0;
         }
-        if (removed > before) continue;
-        fmt::print(stderr, "fovea: no figure or article has the id '{}'\n", name);
-        ++unknown;
+        if (removed == before) refusals.add(name, "no figure or article has this id");
     }
     writer.commit();
     fmt::print(stderr, "{} removed\n", removed);
-    return unknown > 0 ? some_items_failed : succeeded;
+    return refusals.sum_up();
 }
 
 Status check() {
     const std::vector<std::string> faults = check_index(index_path);
-    for (const std::string& fault : faults) fmt::print("{}\n", fault);
+    for (const std::string& fault : faults) fmt::print("{}\n", printable(fault));
     if (faults.empty()) fmt::print("{} is sound\n", index_path);
     return faults.empty() ? succeeded : failed;
 }

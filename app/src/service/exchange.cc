@@ -7,40 +7,11 @@
 #include <cmath>
 
 #include "fovea/image_file.h"
+#include "fovea/url_text.h"
 
 namespace fovea::app {
-namespace {
 
 // The parser of cpp-httplib 0.11 cuts a value at a second "=", which queries and ids may hold.
-std::string url_decoded(std::string_view text) {
-    std::string decoded;
-    for (size_t i = 0; i < text.size(); ++i) {
-        unsigned char byte = text[i] == '+' ? ' ' : text[i];
-        if (text[i] == '%' && i + 2 < text.size()) {
-            const char* digits = &text[i + 1];
-            if (std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2)
-                i += 2;
-            else
-                byte = '%';
-        }
-        decoded += static_cast<char>(byte);
-    }
-    return decoded;
-}
-
-}  // namespace
-
-std::string url_encoded(std::string_view text) {
-    std::string encoded;
-    for (const unsigned char c : text) {
-        if ((c < 128 && std::isalnum(c) != 0) || c == '-' || c == '_' || c == '.')
-            encoded += static_cast<char>(c);
-        else
-            encoded += fmt::format("%{:02X}", c);
-    }
-    return encoded;
-}
-
 void Parameters::add_encoded(std::string_view query) {
     constexpr size_t most_parameters = 1000;
     for (size_t count = 0; !query.empty(); ++count) {

@@ -20,6 +20,7 @@ struct Reply {
     std::string body;
     std::string_view media_type = "application/json";
     bool may_be_cached = false;
+    int status = 200;
 };
 
 /// What a request gives, from its address and its body alike. Each is taken once, and what nobody takes is
@@ -44,7 +45,5 @@ class Parameters {
   private:
     std::map<std::string, std::vector<std::string>> values_;
 };
-
-std::string url_encoded(std::string_view text);
 
 }  // namespace fovea::app

@@ -8,6 +8,7 @@
 #include "fovea/image_file.h"
 #include "fovea/read_figures.h"
 #include "fovea/svg_layer.h"
+#include "fovea/url_text.h"
 #include "hit_json.h"
 
 namespace fovea::app {
@@ -53,9 +54,9 @@ Reply FigureApi::figure(Parameters& parameters) {
     auto [figure, analysis] = find(id);
     figure.image.clear();  // A path on the server is not the client's business.
     Json json = Json::parse(figure_to_json(figure));
-    if (!analysis.modality.empty()) json["modality"] = analysis.modality[0].label;
-    if (!analysis.utility.empty()) json["utility"] = analysis.utility[0].label;
-    if (!analysis.panels.empty()) {
+    if (!analysis.modality.empty()) json["modality"] = likeliest(analysis.modality);
+    if (!analysis.utility.empty()) json["utility"] = likeliest(analysis.utility);
+    if (analysis.has_image()) {
         json.update({{"width", analysis.width},
                      {"height", analysis.height},
                      {"thumbnail", picture_address("thumbnail", id)},
@@ -83,7 +84,7 @@ Reply FigureApi::image(Parameters& parameters) {
     parameters.refuse_the_rest();
     if (upload) return {blaming_the_request([&] { return showable_image(*upload).bytes; }), "image/jpeg"};
     StoredFigure stored = find(id);
-    if (stored.analysis.panels.empty()) refuse_imageless(id);
+    if (!stored.analysis.has_image()) refuse_imageless(id);
     const std::optional<std::string> source = source_image(stored);
     return {source ? showable_image(*source).bytes : std::move(stored.analysis.thumbnail), "image/jpeg",
             true};
@@ -96,7 +97,7 @@ Reply FigureApi::layer(Parameters& parameters) {
     parameters.refuse_the_rest();
     if (upload) return {blaming_the_request([&] { return svg_layer(*upload, options); }), "image/svg+xml"};
     const StoredFigure stored = find(id);
-    if (stored.analysis.panels.empty()) refuse_imageless(id);
+    if (!stored.analysis.has_image()) refuse_imageless(id);
     const std::optional<std::string> source = source_image(stored);
     if (!source)
         throw HttpError(404,

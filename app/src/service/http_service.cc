@@ -8,9 +8,11 @@
 
 #include "fovea/image_file.h"
 #include "fovea/limits.h"
+#include "fovea/plain_text.h"
 #include "hit_json.h"
 #include "service/figure_api.h"
 #include "service/web_files.h"
+#include "terminal.h"
 
 namespace fovea::app {
 namespace {
@@ -35,13 +37,40 @@ const std::map<std::string_view, Route> routes{
     {"/api/v1/image", {&FigureApi::image, true}}, {"/api/v1/layer", {&FigureApi::layer, true}},
     {"/api/v1/health", {&FigureApi::health}}};
 
-std::string lower_case(std::string text) {
-    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return text;
-}
-
 std::string error_json(std::string_view message) {
     return dump_json({{"error", message}});
+}
+
+template <class Answer>
+Reply or_refusal(const Answer& answer) {
+    try {
+        return answer();
+    } catch (const HttpError& error) {
+        return {.body = error_json(error.what()), .status = error.status};
+    } catch (const RequestError& error) {
+        return {.body = error_json(error.what()), .status = 400};
+    } catch (const std::exception& error) {
+        // The cause names paths and hosts, so only the owner sees it.
+        print_error(error.what());
+        return {.body = error_json("the index cannot answer; the server's log says why"), .status = 503};
+    }
+}
+
+void send(Reply reply, const Request& request, Response& response) {
+    response.status = reply.status;
+    if (reply.status >= 400 && request.method != "GET" && request.method != "HEAD") {
+        // An unread body must not be taken for the next request. A provider that fails ends the connection.
+        response.set_header("Connection", "close");
+        return response.set_content_provider(reply.body.size(), "application/json",
+                                             [json = reply.body](size_t, size_t, httplib::DataSink& sink) {
+                                                 sink.write(json.data(), json.size());
+                                                 return false;
+                                             });
+    }
+    if (reply.body.empty()) return;
+    response.set_header("Cache-Control", reply.may_be_cached ? "private, max-age=300" : "no-cache");
+    response.set_header("Content-Type", std::string(reply.media_type));
+    response.body = std::move(reply.body);
 }
 
 /// An image, a form or a multipart form.
@@ -82,18 +111,7 @@ class Service {
     /// `body` is null except for a POST.
     void handle(const Request& request, Response& response, const httplib::ContentReader* body) {
         add_headers(request, response);
-        try {
-            check_host(request);
-            answer(request, response, body);
-        } catch (const HttpError& error) {
-            refuse(request, response, error.status, error.what());
-        } catch (const RequestError& error) {
-            refuse(request, response, 400, error.what());
-        } catch (const std::exception& error) {
-            // The cause names paths and hosts, so only the owner sees it.
-            fmt::print(stderr, "fovea: {}\n", error.what());
-            refuse(request, response, 503, "the index cannot answer; the server's log says why");
-        }
+        send(or_refusal([&] { return answer(request, response, body); }), request, response);
     }
 
   private:
@@ -127,9 +145,12 @@ class Service {
                         name));
     }
 
-    void answer(const Request& request, Response& response, const httplib::ContentReader* body) {
-        if (!options_.prefix.empty() && request.path == options_.prefix)
-            return response.set_redirect(options_.prefix + '/', 308);
+    Reply answer(const Request& request, Response& response, const httplib::ContentReader* body) {
+        check_host(request);
+        if (!options_.prefix.empty() && request.path == options_.prefix) {
+            response.set_header("Location", options_.prefix + '/');
+            return {.status = 308};
+        }
         const std::string_view path = request.path.starts_with(options_.prefix)
                                           ? std::string_view(request.path).substr(options_.prefix.size())
                                           : "";
@@ -142,38 +163,19 @@ class Service {
             response.set_header("Allow", takes_post ? "GET, HEAD, POST, OPTIONS" : "GET, HEAD, OPTIONS");
             if (request.method != "OPTIONS") throw HttpError(405, "this path does not take that method");
             response.set_header("Access-Control-Allow-Headers", "Content-Type");
-            response.status = 204;
-            return;
+            return {.status = 204};
         }
-        if (!reply) {
-            Parameters parameters;
-            if (const size_t query = request.target.find('?'); query != std::string::npos)
-                parameters.add_encoded(std::string_view(request.target).substr(query + 1));
-            if (body != nullptr) read_body(request, *body, response, parameters);
-            const auto task = std::make_shared<std::packaged_task<Reply()>>(
-                [&] { return (api_.*route->second.answer)(parameters); });
-            std::future<Reply> answered = task->get_future();
-            workers_.enqueue([task] { (*task)(); });
-            reply = answered.get();
-        }
-        response.status = 200;
-        response.set_header("Cache-Control", reply->may_be_cached ? "private, max-age=300" : "no-cache");
-        response.set_header("Content-Type", std::string(reply->media_type));
-        response.body = std::move(reply->body);
-    }
+        if (reply) return std::move(*reply);
 
-    static void refuse(const Request& request, Response& response, int status, std::string_view message) {
-        response.status = status;
-        const std::string json = error_json(message);
-        if (request.method == "GET" || request.method == "HEAD")
-            return response.set_content(json, "application/json");
-        // An unread body must not be taken for the next request. A provider that fails ends the connection.
-        response.set_header("Connection", "close");
-        response.set_content_provider(json.size(), "application/json",
-                                      [json](size_t, size_t, httplib::DataSink& sink) {
-                                          sink.write(json.data(), json.size());
-                                          return false;
-                                      });
+        Parameters parameters;
+        if (const size_t query = request.target.find('?'); query != std::string::npos)
+            parameters.add_encoded(std::string_view(request.target).substr(query + 1));
+        if (body != nullptr) read_body(request, *body, response, parameters);
+        const auto task = std::make_shared<std::packaged_task<Reply()>>(
+            [&] { return or_refusal([&] { return (api_.*route->second.answer)(parameters); }); });
+        std::future<Reply> answered = task->get_future();
+        workers_.enqueue([task] { (*task)(); });
+        return answered.get();
     }
 
     FigureApi api_;

@@ -1,10 +1,11 @@
 // The search of NLM's Open-i, as its public clients call it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "fovea/url_text.h"
 #include "hit_json.h"
 #include "service/figure_api.h"
 
@@ -71,9 +72,7 @@ void apply_image_types(const std::set<std::string>& codes, SearchRequest& reques
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string text;
-    for (const std::string& part : parts) text.append(text.empty() ? "" : separator).append(part);
-    return text;
+    return fmt::to_string(fmt::join(parts, separator));
 }
 
 /// Open-i's texts are HTML, which its clients show as such.

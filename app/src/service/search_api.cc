@@ -71,8 +71,7 @@ Example pointer_example(const StoredFigure& stored, unsigned number) {
 }
 
 Selection scaled(Selection selection, float across, float down) {
-    if (const std::optional<Box> box = selection.box)
-        selection.box = {box->x0 * across, box->y0 * down, box->x1 * across, box->y1 * down};
+    if (selection.box) selection.box = selection.box->scaled(across, down);
     for (Point& corner : selection.polygon) corner = {corner.x * across, corner.y * down};
     return selection;
 }
@@ -133,7 +132,7 @@ Reply FigureApi::search(Parameters& parameters) {
         request.like.push_back(*id);
     } else if (id) {
         const std::optional<StoredFigure> stored = searcher_.find(*id);
-        if (!stored || stored->analysis.panels.empty())
+        if (!stored || !stored->analysis.has_image())
             throw RequestError(fmt::format("no figure with an image has the id '{:.200}'", *id));
         if (pointer)
             request.image.examples.push_back(pointer_example(*stored, *pointer));

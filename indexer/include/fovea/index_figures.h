@@ -25,8 +25,9 @@ struct IndexOptions {
     /// These two replace the index's settings, if given.
     std::optional<std::vector<std::string>> extras;
     std::optional<RegionSelector> selector;
-    /// With `selector`: afterwards choose each pointer's region again, as in Kim et al. section 2.2.
-    bool by_caption_clusters = false;
+    /// Remove the figures that the inputs do not hold. None is removed if anything was refused, since it may
+    /// have held them.
+    bool prunes = false;
 
     unsigned jobs = 0;               ///< 0 for all cores. The index is the same whatever it is.
     unsigned shard = 0, shards = 1;  ///< Keep only the articles whose hash is `shard`, modulo `shards`.

@@ -32,7 +32,7 @@ class IndexWriter {
     /// Throws Error if another writer has the index, or if the folder holds anything that is not an index.
     explicit IndexWriter(const std::filesystem::path& folder, IfMissing if_missing = IfMissing::create);
 
-    /// Thread-safe, also beside put(). Throws Error for an id that is too long.
+    /// Thread-safe, also beside put(). Throws Error for an id that is too long or not UTF-8.
     PreparedFigure prepare(const Figure& figure, const Analysis& analysis,
                            const Provenance& provenance = {}) const;
     /// Adds a figure, or replaces the one with its id.
@@ -66,6 +66,7 @@ class IndexWriter {
     void forget(Xapian::docid document);
     void write_bulk();
 
+    std::filesystem::path folder_;
     Xapian::WritableDatabase database_;
     Vocabularies vocabularies_;
     std::map<std::string, std::string> pending_bulk_;

@@ -11,9 +11,10 @@
 #include "fetch/polite_client.h"
 #include "fovea/error.h"
 #include "fovea/limits.h"
+#include "fovea/plain_text.h"
+#include "fovea/url_text.h"
 #include "readers/article.h"
 #include "readers/file_tree.h"
-#include "readers/plain_text.h"
 #include "readers/xml_reader.h"
 
 namespace fovea {
@@ -35,12 +36,8 @@ struct RemoteFile {
         md5 = lower_case(url.substr(query + 5, 32));
     }
     std::string url_path() const {
-        std::string path = "/";
-        for (const char c : key) {
-            const bool is_plain =
-                is_letter(c) || is_digit(c) || std::string_view("/.-_").find(c) != std::string::npos;
-            path += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-        }
+        std::string path;
+        for (const fs::path& part : fs::path(key)) path += '/' + url_encoded(part.native());
         return path;
     }
 };

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 #include "readers/article.h"
 #include "readers/citations.h"
 #include "readers/passage.h"
-#include "readers/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "fovea/error.h"
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 namespace {
@@ -78,6 +78,15 @@ std::string origin_of(const std::filesystem::path& file, size_t line) {
 void check_size(std::uint64_t size, std::uint64_t limit, std::string_view kind) {
     if (size > limit)
         throw Error(fmt::format("it is over the limit of {} MB for {}", limit / 1'000'000, kind));
+}
+
+void check_unpacked_size(const std::filesystem::path& file, std::uint64_t limit, std::string_view kind) {
+    // A pipe can be read only once.
+    if (!is_compressed(file) || !std::filesystem::is_regular_file(file)) return;
+    const ByteStream stream = open_file(file);
+    std::string block(block_size, '\0');
+    for (std::uint64_t total = 0; const size_t count = stream(block.data(), block.size());)
+        check_size(total += count, limit, kind);
 }
 
 std::string read_all(const ByteStream& stream, std::uint64_t limit, std::string_view kind, size_t expected) {

@@ -27,6 +27,9 @@ std::string read_all(const ByteStream& stream, std::uint64_t limit, std::string_
                      size_t expected = 0);
 void check_size(std::uint64_t size, std::uint64_t limit, std::string_view kind);
 
+/// Unpacks a compressed file without keeping it, and throws as read_all does. Other files pass.
+void check_unpacked_size(const std::filesystem::path& file, std::uint64_t limit, std::string_view kind);
+
 /// A libarchive reader for the file, given a function that enables its formats.
 std::shared_ptr<archive> open_with_libarchive(const std::filesystem::path& file, int (*enable)(archive*));
 [[noreturn]] void throw_libarchive_error(archive* reader);

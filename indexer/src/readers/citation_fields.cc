@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "fovea/plain_text.h"
 #include "readers/article.h"
-#include "readers/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 namespace {

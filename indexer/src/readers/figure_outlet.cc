@@ -6,7 +6,8 @@
 #include <limits>
 #include <utility>
 
-#include "readers/plain_text.h"
+#include "fovea/limits.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 namespace {
@@ -60,13 +61,18 @@ void FigureOutlet::refuse(const std::string& origin, const std::string& cause) {
     call([&] { handlers_.refusal(origin, cause); });
 }
 
-bool FigureOutlet::add(SourceFigure source, const FileTree& tree) {
+void FigureOutlet::add(SourceFigure source, const FileTree& tree) {
     Figure& figure = source.figure;
     figure.id = as_id(figure.id);
     if (figure.id.empty() || !ids_.insert(figure.id).second) {
         refuse(source.origin,
                figure.id.empty() ? "the record has no id" : fmt::format("the id {} is repeated", figure.id));
-        return false;
+        return;
+    }
+    if (text_bytes(figure) > limits::record_bytes) {
+        refuse(source.origin, fmt::format("{:.200} is over the limit of {} MB for a record's text", figure.id,
+                                          limits::record_bytes / 1'000'000));
+        return;
     }
     ++count_;
     for (const auto& field : figure_list_fields) std::erase(figure.*field.member, "");
@@ -84,7 +90,6 @@ bool FigureOutlet::add(SourceFigure source, const FileTree& tree) {
     else
         held_.emplace(position,
                       [this, held = std::move(source)]() mutable { handlers_.figure(std::move(held)); });
-    return true;
 }
 
 void FigureOutlet::add_record(Figure figure, const Document& document, size_t line) {
@@ -130,10 +135,9 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
             figure.caption = part.caption;
             figure.mentions = part.mentions;
             if (!part.license.empty()) figure.license = part.license;
-            std::string figure_id = figure.id;
-            if (add({.figure = std::move(figure), .origin = origin, .from_whole_article = true},
-                    document.tree))
-                figure_ids.push_back(std::move(figure_id));
+            // Also if it is refused, so that an index keeps what it has for it.
+            figure_ids.push_back(figure.id);
+            add({.figure = std::move(figure), .origin = origin, .from_whole_article = true}, document.tree);
         }
     }
     if (!handlers_.article) return;

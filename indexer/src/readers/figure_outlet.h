@@ -44,8 +44,7 @@ class FigureOutlet {
     MeshHeadings headings;
 
   private:
-    /// False if it was refused.
-    bool add(SourceFigure source, const FileTree& tree);
+    void add(SourceFigure source, const FileTree& tree);
     void call(const std::function<void()>& handler);
 
     const FigureHandlers& handlers_;

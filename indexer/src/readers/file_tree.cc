@@ -6,8 +6,8 @@
 #include <array>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 #include "fovea/read_figures.h"
-#include "readers/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -1,8 +1,8 @@
 #include <set>
 
+#include "fovea/plain_text.h"
 #include "readers/article.h"
 #include "readers/passage.h"
-#include "readers/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
+#include "fovea/plain_text.h"
 #include "readers/article.h"
 #include "readers/citations.h"
 #include "readers/passage.h"
-#include "readers/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "fovea/plain_text.h"
 #include "readers/article.h"
 #include "readers/passage.h"
-#include "readers/plain_text.h"
 
 namespace fovea::readers {
 namespace {
@@ -20,6 +20,14 @@ std::string author_name(pugi::xml_node contrib) {
     const std::string surname = first_text(contrib, "surname");
     if (surname.empty()) return first_text(contrib, "string-name");
     return std::string(trimmed(first_text(contrib, "given-names") + " " + surname));
+}
+
+void collect_keywords(pugi::xml_node group, std::vector<std::string>& keywords) {
+    for (const pugi::xml_node child : group) {
+        const std::string_view name = child.name();
+        if (name == "kwd" || name == "compound-kwd-part") keywords.push_back(text_of(child));
+        if (name == "nested-kwd" || name == "compound-kwd") collect_keywords(child, keywords);
+    }
 }
 
 /// The day it came out, rather than that of its issue or of its release in PMC.
@@ -75,8 +83,7 @@ Figure jats_metadata(pugi::xml_node article) {
         if (name == "abstract" || name == "trans-abstract") {
             if (const std::string text = text_of(part); !text.empty()) append_sentence(shared.abstract, text);
         } else if (name == "kwd-group") {
-            for (const pugi::xml_node keyword : part.children("kwd"))
-                shared.keywords.push_back(text_of(keyword));
+            collect_keywords(part, shared.keywords);
         } else if (name == "contrib-group") {
             for (const pugi::xml_node contrib : part.children("contrib")) {
                 const std::string_view role = attribute(contrib, "contrib-type");

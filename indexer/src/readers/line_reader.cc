@@ -9,7 +9,7 @@
 
 #include "fovea/error.h"
 #include "fovea/limits.h"
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 

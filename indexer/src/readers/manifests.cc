@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 #include "readers/figure_outlet.h"
-#include "readers/plain_text.h"
 #include "readers/table_reader.h"
 
 namespace fovea::readers {

@@ -3,8 +3,8 @@
 
 #include "fovea/error.h"
 #include "fovea/limits.h"
+#include "fovea/plain_text.h"
 #include "readers/passage.h"
-#include "readers/plain_text.h"
 #include "readers/topic_formats.h"
 #include "readers/xml_reader.h"
 

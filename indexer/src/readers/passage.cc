@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -9,10 +9,10 @@
 
 #include "fovea/error.h"
 #include "fovea/limits.h"
+#include "fovea/plain_text.h"
 #include "readers/archive_tree.h"
 #include "readers/figure_outlet.h"
 #include "readers/line_reader.h"
-#include "readers/plain_text.h"
 #include "readers/xml_reader.h"
 
 namespace fovea::readers {
@@ -227,6 +227,7 @@ class FigureReading {
                 ++pubmed_files_;
                 return true;
             }
+            check_unpacked_size(document.path, limits::xml_bytes, "an XML file");
             while (const pugi::xml_node record = xml.next())
                 is_known |= add_xml_record(record, document, xml.line());
         } catch (const Error& error) {
@@ -265,6 +266,7 @@ class FigureReading {
         start.resize(document.tree.open(document.path)(start.data(), start.size()));
         if (start.find("\"passages\"") != std::string::npos ||
             start.find("\"documents\"") != std::string::npos) {
+            check_unpacked_size(document.path, limits::xml_bytes, "a BioC file");
             const std::string json = read_all(document.tree.open(document.path), limits::xml_bytes,
                                               "a BioC file", document.tree.size(document.path));
             return read_bioc_json(

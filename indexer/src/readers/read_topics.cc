@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fovea/error.h"
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 #include "readers/table_reader.h"
 #include "readers/topic_formats.h"
 

@@ -1,8 +1,8 @@
 #include "fovea/read_vocabulary.h"
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 #include "readers/file_tree.h"
-#include "readers/plain_text.h"
 #include "readers/vocabulary_formats.h"
 
 namespace fovea {

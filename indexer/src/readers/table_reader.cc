@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "fovea/error.h"
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 namespace {

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "fovea/error.h"
+#include "fovea/plain_text.h"
 #include "readers/passage.h"
-#include "readers/plain_text.h"
 #include "readers/vocabulary_formats.h"
 #include "readers/xml_reader.h"
 

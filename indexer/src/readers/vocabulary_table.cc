@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "fovea/error.h"
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 #include "readers/table_reader.h"
 #include "readers/vocabulary_formats.h"
 

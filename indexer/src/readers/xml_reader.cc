@@ -11,7 +11,7 @@
 #include "embedded/character_entities_tsv.h"
 #include "fovea/error.h"
 #include "fovea/limits.h"
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 namespace fovea::readers {
 namespace {

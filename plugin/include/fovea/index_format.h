@@ -35,6 +35,19 @@ using Bulk = std::array<std::string, bulk_letters.size()>;
 
 Bulk make_bulk(const Analysis& analysis);
 
+/// Holds checksums of what cannot be sealed, because Xapian's own tools read it.
+constexpr Xapian::valueno checksums_slot = 8;
+/// Sums the document's id, data and terms, so call it once they are complete.
+void add_checksums(Xapian::Document& document);
+
+/// Reads every posting and position, and returns the documents whose terms fail their checksum.
+std::vector<Xapian::docid> documents_with_damaged_terms(const Xapian::Database& shard);
+
+/// Xapian knows a database by this file.
+constexpr const char* version_file_name = "iamglass";
+/// Keeps a sealed copy of Xapian's version file in the folder, for Shards to check. Call it after a commit.
+void seal_version_file(const std::filesystem::path& folder);
+
 /// Throws Error, which calls the database `name`, unless it is an index that this release reads.
 void check_version(const Xapian::Database& database, const std::string& name);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -17,6 +18,11 @@ struct ScoreParts {
     std::optional<float> picture;    ///< The whole figure or its best panel, against the examples.
     std::optional<float> region;     ///< Its best region, against the examples' regions.
     std::optional<float> consensus;  ///< Its picture, against those of the leading hits.
+
+    auto named() const {
+        return std::array{std::pair{"text", text}, std::pair{"picture", picture}, std::pair{"region", region},
+                          std::pair{"consensus", consensus}};
+    }
 };
 
 /// Bytes of a text that match the query.

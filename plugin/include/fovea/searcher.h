@@ -36,8 +36,7 @@ class Searcher {
     SearchResult search(const SearchRequest& request) const;
 
     /// The request's examples with those that `like` and `unlike` name, checked against the index's models:
-    /// for
-    /// rerank() or a RegionPostingSource.
+    /// for rerank() or a RegionPostingSource.
     ImageQuery examples_of(const SearchRequest& request) const;
 
     std::optional<StoredFigure> find(const std::string& id) const;

@@ -19,7 +19,8 @@ struct TextQuery {
 };
 
 /// Turns a request's text, required words and filters into one query, for a database built with add_figure.
-/// Weigh it with text_weighting(). Throws RequestError.
+/// Weigh it with text_weighting(). Throws RequestError, and Error if the lexicon is of another
+/// token_model_id().
 TextQuery parse_query(const SearchRequest& request, const Xapian::Database& database,
                       const Vocabularies& vocabularies, const Schema& schema = {});
 

@@ -47,10 +47,20 @@ struct Letter {
     Box box;
 };
 
+/// The last is a figure whose panels are of different kinds.
+inline constexpr std::array<std::string_view, 10> modality_names{
+    "ct",         "mr",      "radiograph", "ultrasound", "angiography", "nuclear", "photomicrograph",
+    "photograph", "diagram", "mixed"};
+
 struct LabelProbability {
     std::string label;
     float probability = 0;
 };
+
+/// The first label, or an empty one.
+inline std::string likeliest(const std::vector<LabelProbability>& labels) {
+    return labels.empty() ? "" : labels[0].label;
+}
 
 /// All that is found in one figure. Without an image it has no size and no panels.
 struct Analysis {
@@ -62,6 +72,9 @@ struct Analysis {
     std::vector<Letter> letters;
     std::vector<LabelProbability> modality, utility;  ///< The likeliest first.
     std::string thumbnail;                            ///< A JPEG, when asked for.
+
+    bool has_image() const { return !panels.empty(); }
+    Box frame() const { return {0, 0, static_cast<float>(width), static_cast<float>(height)}; }
 };
 
 /// An example image in a query.

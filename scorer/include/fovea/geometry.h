@@ -21,6 +21,7 @@ struct Box {
     float area() const { return std::max(0.F, width()) * std::max(0.F, height()); }
     Point centre() const { return {(x0 + x1) / 2, (y0 + y1) / 2}; }
     bool contains(Point p) const { return p.x >= x0 && p.x <= x1 && p.y >= y0 && p.y <= y1; }
+    Box scaled(float across, float down) const { return {x0 * across, y0 * down, x1 * across, y1 * down}; }
     bool operator==(const Box&) const = default;
 };
 

@@ -7,6 +7,7 @@ namespace fovea::limits {
 
 constexpr std::uint64_t image_pixels = 100'000'000;
 constexpr std::uint64_t image_bytes = 200'000'000;
+constexpr std::uint64_t record_bytes = 10'000'000;
 constexpr std::uint64_t xml_bytes = 500'000'000;
 constexpr int xml_depth = 256;
 constexpr std::uint64_t archive_bytes = 2'000'000'000;

@@ -2,8 +2,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "fovea/bytes.h"
 #include "readers/citations.h"
 #include "reading.h"
+#include "support/process.h"
 
 using namespace fovea;
 using namespace fovea::test;
@@ -22,13 +24,15 @@ BOOST_AUTO_TEST_CASE(front_matter_reaches_every_figure) {
         <pub-date pub-type="pmc-release"><year>2021</year></pub-date>
         <pub-date pub-type="epub"><day>9</day><month>Mar</month><year>2020</year></pub-date>
         <permissions><license xlink:href="https://creativecommons.org/licenses/by-nc-nd/4.0/"/></permissions>
-        <abstract><sec><title>Case</title><p>A cyst.</p></sec></abstract><kwd-group><kwd>liver</kwd></kwd-group>)"))});
+        <abstract><sec><title>Case</title><p>A cyst.</p></sec></abstract>
+        <kwd-group><kwd>liver</kwd><nested-kwd><kwd>cysts</kwd><nested-kwd><kwd>hydatid</kwd></nested-kwd></nested-kwd>
+            <compound-kwd><compound-kwd-part>B67</compound-kwd-part></compound-kwd></kwd-group>)"))});
     const Figure expected{.id = "PMC77_F1",
                           .label = "Figure 1",
                           .caption = "Caption 1",
                           .title = "A rare cyst",
                           .abstract = "Case. A cyst.",
-                          .keywords = {"liver"},
+                          .keywords = {"liver", "cysts", "hydatid", "B67"},
                           .article = "PMC77",
                           .pmid = "12",
                           .doi = "10.1/x",
@@ -202,6 +206,18 @@ BOOST_AUTO_TEST_CASE(a_large_archive_gives_its_figures_in_stored_order) {
     BOOST_TEST(found.image(1).back() == '1');
     BOOST_TEST(found.image(0).back() == '2');
     BOOST_TEST(found.articles.at("PMC1").size() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(compressed_xml_over_the_limit_is_refused_before_any_of_it_is_read) {
+    // A gzip file may be any number of gzip files, end to end.
+    write("start", "<set>" + jats(fig(1)));
+    write("megabyte", std::string(1'000'000, ' '));
+    BOOST_REQUIRE(run({"gzip", path / "start", path / "megabyte"}).status == 0);
+    std::string packed = read_file(path / "start.gz");
+    for (int i = 0; i < 500; ++i) packed += read_file(path / "megabyte.gz");
+    const Findings found({write("a.xml.gz", packed)});
+    BOOST_TEST(found.ids.empty());
+    BOOST_TEST(mentions(found.refusals.at(0), "limit of 500 MB"));
 }
 
 BOOST_AUTO_TEST_CASE(an_archive_over_the_limit_is_refused_from_its_header) {

@@ -10,8 +10,15 @@
 
 namespace fovea {
 
-/// How the region that a pointer means is chosen.
-enum class RegionSelector { learned, square, nearest_centroid };
+/// How the region that a pointer means is chosen. `kim` needs the whole collection, which index_figures and
+/// analyze_figures have; for one figure it gives the square.
+enum class RegionSelector { learned, square, nearest_centroid, kim };
+constexpr std::array<std::string_view, 4> selector_names{"learned", "square", "nearest-centroid", "kim"};
+/// Throws RequestError for any other name.
+RegionSelector selector_named(std::string_view name);
+
+/// What AnalysisOptions::extras may name.
+std::vector<std::string> optional_descriptor_names();
 
 struct AnalysisOptions {
     RegionSelector selector = RegionSelector::learned;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fovea/plain_text.h"
 #include "fovea/vocabulary.h"
 
 namespace fovea {
@@ -17,8 +18,7 @@ std::vector<std::string> caption_terms(std::string_view caption) {
     }();
     std::vector<std::string> terms;
     for (const Token& token : tokens) {
-        if (token.stem.size() > 1 && std::isdigit(static_cast<unsigned char>(token.stem[0])) == 0)
-            terms.push_back(token.stem);
+        if (token.stem.size() > 1 && !is_digit(token.stem[0])) terms.push_back(token.stem);
     }
     bool modality_named = false;
     for (const ConceptSpan& span : lexicon.tag(tokens)) {

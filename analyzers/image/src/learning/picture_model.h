@@ -1,17 +1,17 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "fovea/analysis.h"
 #include "learning/patch_features.h"
 #include "learning/projection.h"
 
 namespace fovea {
 
-/// The kinds of a single picture. A figure may also be "mixed".
-constexpr std::array<std::string_view, 9> picture_kinds{
-    "ct",         "mr",     "radiograph", "ultrasound", "angiography", "nuclear", "photomicrograph",
-    "photograph", "diagram"};
+/// The modalities of a single picture: all but "mixed".
+constexpr auto picture_kinds = std::span(modality_names).first<modality_names.size() - 1>();
 
 /// The dimensions of the latent space of captions. With the kinds they fill five vectors of 16.
 constexpr int topic_count = 71;

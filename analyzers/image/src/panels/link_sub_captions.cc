@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cctype>
 
+#include "fovea/plain_text.h"
 #include "panels/panels.h"
 
 namespace fovea {
@@ -32,9 +32,8 @@ const SubCaption* part_drawn_in(const Panel& panel, const std::vector<SubCaption
     const SubCaption* found = nullptr;
     for (const Letter& letter : letters) {
         if (letter.text.size() != 1 || !panel.box.contains(letter.box.centre())) continue;
-        const std::string label(1,
-                                static_cast<char>(std::toupper(static_cast<unsigned char>(letter.text[0]))));
-        const auto part = std::ranges::find(parts, label, &SubCaption::label);
+        const auto part = std::ranges::find(parts, lower_case(letter.text),
+                                            [](const SubCaption& each) { return lower_case(each.label); });
         if (part == parts.end()) continue;
         if (found != nullptr && found != &*part) return nullptr;
         found = &*part;

@@ -1,7 +1,7 @@
 #include "pointers/evidence.h"
 
-#include "pointers/boundaries.h"
 #include "pointers/ink.h"
+#include "pointers/trace_boundaries.h"
 
 namespace fovea {
 namespace {

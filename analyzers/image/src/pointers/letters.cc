@@ -1,4 +1,5 @@
 #include "pointers/letters.h"
+#include "descriptors/describe_region.h"
 
 namespace fovea {
 namespace {
@@ -46,7 +47,7 @@ std::vector<Letter> read_letters(const Network& network, const cv::Mat& picture,
     pass.run();
     for (int i = 0; i < count; ++i) {
         const cv::Rect2f box = candidates[i].box & cv::Rect2f(0, 0, picture.cols, picture.rows);
-        const Letter letter{reading_of(pass.output(i)), {box.x, box.y, box.br().x, box.br().y}};
+        const Letter letter{reading_of(pass.output(i)), to_box(box)};
         if (!letter.text.empty() && !box.empty() && std::ranges::none_of(letters, [&](const Letter& other) {
                 return overlap(other.box, letter.box) > 0;
             }))

@@ -77,8 +77,4 @@ inline cv::Point2f to_cv(Point point) {
     return {point.x, point.y};
 }
 
-inline Point from_cv(cv::Point2f point) {
-    return {point.x, point.y};
-}
-
 }  // namespace fovea

@@ -1,5 +1,6 @@
 #include "pointers/select_regions.h"
 
+#include "descriptors/describe_region.h"
 #include "embedded/region_proposer_net.h"
 #include "embedded/region_ranking_txt.h"
 #include "fovea/pointer_square.h"
@@ -7,11 +8,6 @@
 
 namespace fovea {
 namespace {
-
-Box frame_of(const Hierarchy& hierarchy) {
-    return {float(hierarchy.frame.x), float(hierarchy.frame.y), float(hierarchy.frame.br().x),
-            float(hierarchy.frame.br().y)};
-}
 
 /// The part of `box` in `frame`, moved inside if need be, so that it is never empty.
 Box confined(const Box& box, const Box& frame) {
@@ -118,7 +114,7 @@ float region_worth(float intersection_over_union) {
 std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals, const Hierarchy& hierarchy,
                                          const std::vector<Aim>& aims, int index, std::string_view phrase) {
     const Aim& aim = aims[index];
-    const Box frame = frame_of(hierarchy);
+    const Box frame = to_box(hierarchy.frame);
     const std::vector<Blob> blobs = blobs_near(hierarchy, aim);
     const float hint = size_hint(phrase);
     std::vector<RegionOption> options;
@@ -174,7 +170,7 @@ void select_regions(const cv::Mat& clean, float reduction, RegionSelector select
     for (int i = 0; i < std::ssize(aims); ++i) {
         Pointer& pointer = overlays.pointers[i];
         const Box square = square_ahead(pointer, reduction);
-        if (selector == RegionSelector::square) {
+        if (selector == RegionSelector::square || selector == RegionSelector::kim) {
             pointer.roi.box = confined(square, {0, 0, float(clean.cols), float(clean.rows)});
         } else if (selector == RegionSelector::nearest_centroid) {
             pointer.roi.box = nearest_centroid(hierarchy_of(pointer.roi.panel), square.centre());

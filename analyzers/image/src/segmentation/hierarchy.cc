@@ -17,12 +17,6 @@ Box Hierarchy::box_of(int segment) const {
     return {a.x, a.y, b.x, b.y};
 }
 
-int Hierarchy::leaf_at(Point p) const {
-    const cv::Point2f at = to_labels(p);
-    return labels.at<int>(static_cast<int>(std::clamp<float>(at.y, 0, labels.rows - 1)),
-                          static_cast<int>(std::clamp<float>(at.x, 0, labels.cols - 1)));
-}
-
 cv::Mat Hierarchy::mask(int segment) const {
     const Segment& s = segments[segment];
     cv::Mat inside = cv::Mat::zeros(labels.size(), CV_8U);

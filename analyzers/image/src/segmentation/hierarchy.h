@@ -43,17 +43,12 @@ struct Hierarchy {
     int leaf_count() const { return static_cast<int>(segments.size() + 1) / 2; }
     int root() const { return static_cast<int>(segments.size()) - 1; }
 
-    /// Between the coordinates of `labels` and those of the pixels that were segmented.
+    /// From the coordinates of `labels` to those of the pixels that were segmented.
     Point to_pixels(cv::Point2f p) const {
         return {frame.x + p.x * frame.width / labels.cols, frame.y + p.y * frame.height / labels.rows};
     }
-    cv::Point2f to_labels(Point p) const {
-        return {(p.x - frame.x) * labels.cols / frame.width, (p.y - frame.y) * labels.rows / frame.height};
-    }
     /// In the pixels that were segmented.
     Box box_of(int segment) const;
-    /// The leaf at, or else nearest to, a point of the pixels that were segmented.
-    int leaf_at(Point p) const;
     /// The size of `labels`: 255 inside the segment and 0 outside.
     cv::Mat mask(int segment) const;
     /// The partition into `count` segments, or into the leaves if they are fewer.

@@ -54,6 +54,9 @@ inline constexpr auto figure_list_fields =
                                                           {"keywords", &Figure::keywords},
                                                           {"authors", &Figure::authors}});
 
+/// The size of all its fields.
+size_t text_bytes(const Figure& figure);
+
 /// One line of JSON, without the empty fields.
 std::string figure_to_json(const Figure& figure);
 

@@ -20,6 +20,9 @@ struct Token {
 /// Splits UTF-8 text at Unicode word boundaries. Thread-safe.
 std::vector<Token> tokenize(std::string_view text);
 
+/// Names the rules and the stemmer behind tokenize(). Terms made under different names may not match.
+const std::string& token_model_id();
+
 /// Whether a Token::word only joins other words: "the", "of", "with".
 bool is_stop_word(std::string_view word);
 

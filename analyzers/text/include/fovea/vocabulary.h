@@ -77,7 +77,7 @@ class Vocabulary {
 /// Compiles Fovea's own imaging lexicon.
 Vocabulary imaging_lexicon();
 
-/// Vocabulary::origin() of that lexicon, without compiling it.
+/// Vocabulary::origin() of that lexicon, without compiling it. It ends in token_model_id().
 std::string imaging_lexicon_origin();
 
 /// Text is tagged with each of these separately, so a long MeSH name never hides a lexicon concept.

@@ -37,7 +37,7 @@ void add_panel_kinds(std::vector<StudyFigure>& figures) {
 /// PET-CT is nuclear, and CT or MR angiography is CT or MR.
 std::string named_modality(const std::vector<std::string>& terms) {
     std::set<std::string> named;
-    for (const std::string_view kind : std::span(picture_kinds).first(6)) {
+    for (const std::string_view kind : picture_kinds.first(6)) {
         if (std::ranges::binary_search(terms, '#' + std::string(kind))) named.emplace(kind);
     }
     if (named.contains("nuclear")) named.erase("ct");
@@ -88,7 +88,7 @@ int kind_of(const StudyFigure& figure, const Box& panel) {
     for (const auto& [box, kind] : figure.panel_kinds) {
         if (overlap(box, panel) > 0.7F) label = kind;
     }
-    const auto* found = std::ranges::find(picture_kinds, label);
+    const auto found = std::ranges::find(picture_kinds, label);
     return found == picture_kinds.end() ? -1 : static_cast<int>(found - picture_kinds.begin());
 }
 

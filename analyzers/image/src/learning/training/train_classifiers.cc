@@ -119,7 +119,7 @@ void report_signatures(const FigureTraining& training, const std::vector<StudyFi
     }
     double mean = 0;
     std::string parts;
-    for (const std::string_view kind : std::span(picture_kinds).first(4)) {
+    for (const std::string_view kind : picture_kinds.first(4)) {
         const cv::Vec2d& area = areas[std::string(kind)];
         mean += area[0] / area[1] / 4;
         parts += fmt::format(", {} {:.3f}", kind, area[0] / area[1]);

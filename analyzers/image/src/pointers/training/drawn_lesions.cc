@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "decode/decode_image.h"
+#include "descriptors/describe_region.h"
 
 namespace fovea {
 namespace {
@@ -87,7 +88,7 @@ TargetScene drawn_lesions(const std::vector<Scene>& backgrounds, Chance& chance)
             chance.point_in(picture.size()) * 0.76F + cv::Point2f(picture.cols, picture.rows) * 0.12F;
         const std::vector<cv::Point> outline = lesion_outline(centre, size, chance);
         const cv::Rect bounds = cv::boundingRect(outline) & cv::Rect({}, picture.size());
-        const Box box{float(bounds.x), float(bounds.y), float(bounds.br().x), float(bounds.br().y)};
+        const Box box = to_box(bounds);
         const bool outside_body = colour_at(picture, centre)[0] < 10;
         if (bounds.empty() || outside_body ||
             std::ranges::any_of(lesions, [&](const Box& other) { return overlap(other, box) > 0; }))

@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
-#include "pointers/boundaries.h"
+#include "pointers/trace_boundaries.h"
 #include "pointers/training/lessons.h"
 #include "pointers/training/scenes.h"
 

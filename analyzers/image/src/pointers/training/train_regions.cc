@@ -178,7 +178,7 @@ RegionModels train_regions(const Corpus& corpus, const OverlayModels& models, co
         {{32, {4, 4}, 2}, {48, {3, 3}, 2}, {48}, {48, {3, 3}, 2}, {64, {4, 4}, 1, 0}, {16, {1, 1}, 1, 0}}};
     Chance chance(5);
     initialise(drawn, chance);
-    if (schedule.start) drawn = *schedule.start;
+
     train_proposer(drawn, corpus, {}, schedule, chance);
     const std::vector<RealScene> scenes = real_scenes(corpus, models);
     std::vector<Question> questions;

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fovea::readers {
+namespace fovea {
 
 constexpr bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
@@ -34,4 +34,4 @@ std::vector<std::string_view> split_list(std::string_view text, std::string_view
 /// With an underscore for each run of white space, since ids go into TREC runs.
 std::string as_id(std::string_view text);
 
-}  // namespace fovea::readers
+}  // namespace fovea

@@ -1,4 +1,4 @@
-#include "readers/plain_text.h"
+#include "fovea/plain_text.h"
 
 #include <unicode/uchar.h>
 #include <unicode/ustring.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace fovea::readers {
+namespace fovea {
 
 bool is_number(std::string_view text) {
     return !text.empty() && std::ranges::all_of(text, is_digit);
@@ -75,4 +75,4 @@ std::string as_id(std::string_view text) {
     return id;
 }
 
-}  // namespace fovea::readers
+}  // namespace fovea

@@ -1,4 +1,4 @@
-#include "pointers/boundaries.h"
+#include "pointers/trace_boundaries.h"
 
 #include <opencv2/imgproc.hpp>
 
