@@ -1,4 +1,4 @@
-// Makes docs/screenshot.png from the example collection: npm run screenshot
+// Pictures the page on the example collection: npm run screenshot -- FILE
 import { launchBrowser, serveExamples } from "./site.js";
 
 const site = await serveExamples();
@@ -8,7 +8,7 @@ try {
   await page.goto(`${site.address}?q=CT+of+a+lesion&figure=liver-2&pointer_index=0&open=liver-2`, {
     waitUntil: "networkidle",
   });
-  await page.screenshot({ path: "docs/screenshot.png" });
+  await page.screenshot({ path: process.argv[2] });
 } finally {
   await browser.close();
   site.stop();

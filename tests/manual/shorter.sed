@@ -1,0 +1,8 @@
+# The manual's long measurements, cut to what shows that they still run.
+/^fovea train/ { /--effort/! s/^([^#]*)/\1 --effort 0.02 /; s/--effort 0\.2/--effort 0.01/ }
+/^bench\/run/ s/ work/ work analysis rerank process remote/
+/^bench\/limits/ s/fovea/fovea query/
+/^bench\/kills/ s/ 100 / 3 /
+/^bench\/damage/ s/ 6000 / 20 /
+/^bench\/http_load/ s/ 300$/ 2/
+/^bench_learn_weights/ s/ 200 / 10 /
