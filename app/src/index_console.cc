@@ -98,6 +98,9 @@ void print_summary(const IndexReport& report, double seconds) {
     if (const size_t done = report.indexed + report.refreshed; done > 0)
         line += fmt::format(" ({:.0f} figures a second)", done / seconds);
     fmt::print(stderr, "{}\n", line);
+    if (report.without_image > 0)
+        fmt::print(stderr, "{} of them came without an image, and are found by text alone\n",
+                   report.without_image);
     if (report.from_thumbnail > 0) {
         fmt::print(stderr, "{} figures were described from their thumbnails, because their images are gone\n",
                    report.from_thumbnail);

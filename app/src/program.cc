@@ -39,6 +39,11 @@ Status parse_and_run(int argc, char** argv) {
     program.require_subcommand(0, 1);
     std::ranges::sort(all_commands(), {}, &Command::name);
     for (const Command* command : all_commands()) add_command(program, *command);
+    if (argc > 1 && argv[1][0] != '-' &&
+        std::ranges::count(all_commands(), std::string(argv[1]), &Command::name) == 0) {
+        print_error(fmt::format("there is no command '{}'; 'fovea --help' lists them", argv[1]));
+        return bad_usage;
+    }
     try {
         program.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -28,7 +28,8 @@ void print_hit(const Hit& hit, size_t rank, bool explain) {
     if (!hit.same_article.empty())
         fmt::print("  and {} more in {}", hit.same_article.size(), printable(hit.figure.article));
     fmt::print("\n");
-    if (!hit.snippet.text.empty()) fmt::print("     {}\n", highlighted(hit.snippet));
+    const std::string field = hit.snippet.field == "caption" ? "" : hit.snippet.field + ": ";
+    if (!hit.snippet.text.empty()) fmt::print("     {}{}\n", field, highlighted(hit.snippet));
     if (!explain) return;
     fmt::print("   ");
     for (const auto& [name, part] : hit.parts.named()) {

@@ -86,6 +86,7 @@ const LABELS = {
   photomicrograph: "Microscopy",
   article_type: "Article type",
   license: "Licence",
+  has_image: "Image",
 };
 
 /** How a name from the API, such as "curved_arrow", is shown. @param {string} name */

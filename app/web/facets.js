@@ -8,6 +8,7 @@ const SHOWN_AT_FIRST = 9;
 /** @param {string} name @param {string} value */
 function valueLabel(name, value) {
   if (name === "pointer") return value === "yes" ? "Has a pointer" : "No pointer";
+  if (name === "has_image") return value === "yes" ? "Has an image" : "No image";
   return ["modality", "utility", "article_type"].includes(name) ? label(value) : value;
 }
 

@@ -1,6 +1,7 @@
 export const PAGE_SIZE = 24;
 export const FILTERS = [
   "modality",
+  "has_image",
   "pointer",
   "utility",
   "year",

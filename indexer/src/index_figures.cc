@@ -66,10 +66,11 @@ class IndexRun {
         try {
             const auto prepared = std::make_shared<PreparedFigure>(
                 writer_.prepare(source.figure, analyze_source(source, source.figure, settings_), provenance));
-            return [this, prepared] {
+            return [this, prepared, has_image = static_cast<bool>(source.load_image)] {
                 writer_.put(std::move(*prepared));
                 writer_.commit_if_due();
                 ++report_.indexed;
+                report_.without_image += has_image ? 0 : 1;
                 report_progress(options_, report_);
             };
         } catch (const std::exception& error) {

@@ -49,7 +49,8 @@ void add_facets(Xapian::Document& document, const Figure& figure, const Analysis
                                                              figure.journal,
                                                              figure.license,
                                                              figure.article_type,
-                                                             analysis.pointers.empty() ? "no" : "yes"};
+                                                             analysis.pointers.empty() ? "no" : "yes",
+                                                             analysis.has_image() ? "yes" : "no"};
     ByteWriter packed;
     for (size_t i = 0; i < values.size(); ++i) {
         packed.text(values[i]);
@@ -57,7 +58,6 @@ void add_facets(Xapian::Document& document, const Figure& figure, const Analysis
     }
     document.add_value(schema.facets_slot, seal(packed.bytes));
     if (!figure.article.empty()) document.add_boolean_term(facet_term(schema, "article", figure.article));
-    if (analysis.has_image()) document.add_boolean_term(has_image_term(schema));
 }
 
 std::string facet_term(const Schema& schema, std::string_view name, std::string_view value) {
@@ -66,7 +66,7 @@ std::string facet_term(const Schema& schema, std::string_view name, std::string_
 }
 
 std::string has_image_term(const Schema& schema) {
-    return schema.facet + "image";
+    return facet_term(schema, "has_image", "yes");
 }
 
 bool is_filter_name(std::string_view name) {
@@ -86,9 +86,9 @@ Xapian::Query filter_query(const Xapian::Database& database, const Schema& schem
             throw RequestError(
                 fmt::format("unknown modality '{}': use {}", value, fmt::join(modality_names, ", ")));
         }
-    } else if (name == "pointer") {
+    } else if (name == "pointer" || name == "has_image") {
         if (folded(value) != "yes" && folded(value) != "no") {
-            throw RequestError(fmt::format("pointer is yes or no, not '{}'", value));
+            throw RequestError(fmt::format("{} is yes or no, not '{}'", name, value));
         }
     } else if (!database.term_exists(term)) {
         throw RequestError(fmt::format("no figure has the {} '{}'", name, value));

@@ -69,7 +69,7 @@ class Search {
         const bool is_sharded = index_.shards.each.size() > 1;
         if (image_.reorders() || is_sharded) count = (std::max<size_t>(count, 1) + depth - 1) / depth * depth;
         Xapian::Enquire enquire(database_);
-        enquire.set_query(text_.query);
+        enquire.set_query(text_.is_ranked ? text_.query : with_images_first(text_.query));
         enquire.set_weighting_scheme(text_weighting(request_.text_weights));
         enquire.set_sort_by_relevance_then_value(schema_.id_slot, false);
         const Xapian::MSet hits = counted_match(enquire, count);
@@ -96,6 +96,11 @@ class Search {
             entries.push_back({document, std::move(ids[document.text_rank])});
         }
         return entries;
+    }
+
+    Query with_images_first(const Query& listing) const {
+        const Query bonus((new Xapian::FixedWeightPostingSource(1))->release());
+        return {Query::OP_AND_MAYBE, listing, Query(Query::OP_FILTER, bonus, Query(has_image_term(schema_)))};
     }
 
     // Shards disagree in a weight's last bit. Sorting within fixed blocks keeps pages consistent.

@@ -119,7 +119,7 @@ IndexSummary Searcher::summary() const {
             database.get_doccount(), database.get_termfreq(facet_term(index.schema, "pointer", "yes")),
             index.descriptor_model,  lexicon.origin(),
             supplied.origin(),       lexicon.size(),
-            supplied.size()};
+            supplied.size(),         database.get_termfreq(has_image_term(index.schema))};
     });
 }
 

@@ -146,6 +146,28 @@ BOOST_AUTO_TEST_CASE(pruning_removes_what_the_inputs_lack_unless_something_was_r
     output_of({"fovea", "check", target});
 }
 
+BOOST_AUTO_TEST_CASE(figures_without_an_image_are_counted_listed_last_and_can_be_filtered) {
+    fs::copy(example.collection / "images/liver-1.jpg", folder / "b.jpg");
+    const Outcome outcome = index(folder.write("in.jsonl", R"({"id": "a", "caption": "cyst"}
+{"id": "b", "image": "b.jpg", "caption": "cyst"}
+{"id": "c", "abstract": "cyst"})"));
+    BOOST_TEST(has(outcome.err, "2 of them came without an image"));
+    const Searcher searcher(target);
+    BOOST_TEST(searcher.summary().with_image == 1);
+    std::string listed;
+    for (const Hit& hit : searcher.search({}).hits) listed += hit.id;
+    BOOST_TEST(listed == "bac");
+    BOOST_TEST(total("cyst has_image:yes") == 1);
+    BOOST_TEST(
+        has(output_of({"fovea", "search", target, "cyst has_image:no", "--facets"}), "abstract: [cyst]\n"));
+}
+
+BOOST_AUTO_TEST_CASE(a_mistyped_command_is_named) {
+    const Outcome outcome = run({"fovea", "indx", target, example.figures});
+    BOOST_TEST(outcome.status == 2);
+    BOOST_TEST(has(outcome.err, "no command 'indx'"));
+}
+
 BOOST_AUTO_TEST_CASE(a_mistyped_input_makes_no_index) {
     BOOST_TEST(has(index(folder / "artciles").err, "artciles: there is no such file"));
     BOOST_TEST(!fs::exists(target));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "fovea/bytes.h"
@@ -237,6 +238,40 @@ BOOST_AUTO_TEST_CASE(it_follows_the_index_and_outlives_the_sources) {
     const httplib::Response failure = served.get("/api/v1/health");
     check_refusal(failure, 503, "log");
     BOOST_TEST(failure.body.find(folder.path) == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(clients_at_once_beside_a_writer_get_what_one_would_alone) {
+    const ScratchFolder folder;
+    fs::copy(collection() / "index", folder / "index");
+    Served served(folder / "index");
+    // None of these depends on the text that the writer adds.
+    const Words paths{"/api/v1/search?like=liver-1&facets=true",
+                      "/api/v1/search?figure=liver-2&box=10,10,200,200", "/api/v1/search?q=a+AND",
+                      "/api/v1/image?id=lung-1", "/api/v1/figure?id=nobody"};
+    const auto replies = [&] {
+        httplib::Client client("127.0.0.1", served.port);
+        client.set_url_encode(false);
+        client.set_read_timeout(60);
+        Words bodies;
+        for (const std::string& path : paths) {
+            const httplib::Result result = client.Get(path);
+            bodies.push_back(result ? std::to_string(result->status) + result->body : "");
+        }
+        return bodies;
+    };
+    std::vector<Words> seen;
+    for (const char* id : {"x", "y", "z"}) {
+        Process writer({"fovea", "index", folder / "index",
+                        folder.write("a.jsonl", fmt::format(R"({{"id":"{}"}})", id))});
+        std::array<std::future<Words>, 4> clients;
+        for (auto& client : clients) client = std::async(std::launch::async, replies);
+        for (auto& client : clients) seen.push_back(client.get());
+        BOOST_TEST(writer.wait().status == 0);
+    }
+    const Words alone = replies();
+    BOOST_TEST(alone[0].starts_with("200"));
+    BOOST_TEST(alone[2].starts_with("400"));
+    BOOST_TEST(std::ranges::count(seen, alone) == 12);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

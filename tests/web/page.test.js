@@ -130,6 +130,13 @@ test("facets filter, and keep their other values", async () => {
   assert.equal(parameter("pointer"), null);
 });
 
+test("figures without an image come last, and a filter leaves them out", async () => {
+  assert.ok((await visit("")).every((id) => !id?.startsWith("text-")));
+  await visit("q=giraffe+OR+granuloma");
+  await page.getByLabel("Has an image").check();
+  assert.deepEqual((await hits()).sort(), ["granuloma-1", "granuloma-2"]);
+});
+
 test("pages and grouping", async () => {
   const first = await visit("q=giraffe");
   await button("Next").click();

@@ -79,7 +79,7 @@ const Command command(
       "Compare by lab, gist, phog, gist+r, phog+r or one kept with --store"},
      {"--require", &request.required_words, "Words that every hit must have; may be repeated"},
      {"--filter", &filters,
-      "NAME=VALUE: modality, utility, year, journal, license, article_type, pointer or article"},
+      "NAME=VALUE: modality, utility, year, journal, license, article_type, pointer, has_image or article"},
      {"--facets", &request.facets, "Count the hits by each of those"},
      {"--group", &request.group_by_article, "One hit for each article"},
      {"--limit", &request.limit, "Hits to show"},

@@ -7,6 +7,7 @@
 #include "fovea/index_upkeep.h"
 #include "fovea/index_writer.h"
 #include "fovea/shards.h"
+#include "fovea/tokens.h"
 #include "hit_json.h"
 #include "terminal.h"
 
@@ -34,13 +35,15 @@ Status info() {
     const IndexSummary summary = Searcher(index_path).summary();
     const std::uintmax_t bytes = local_bytes();
     const nlohmann::ordered_json json{{"figures", summary.figures},
+                                      {"with_image", summary.with_image},
                                       {"with_pointer", summary.with_pointer},
                                       {"shards", summary.shards},
                                       {"bytes", bytes},
                                       {"bytes_per_figure", bytes / std::max(1U, summary.figures)},
                                       {"format", summary.format},
                                       {"descriptor_model", summary.descriptor_model},
-                                      {"needs_refresh", summary.descriptor_model != descriptor_model_id()},
+                                      {"needs_refresh", summary.descriptor_model != descriptor_model_id() ||
+                                                            !summary.lexicon.ends_with(token_model_id())},
                                       {"lexicon", summary.lexicon},
                                       {"lexicon_concepts", summary.lexicon_concepts},
                                       {"vocabulary", summary.vocabulary},

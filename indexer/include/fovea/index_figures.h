@@ -16,6 +16,7 @@ struct IndexReport {
     size_t other_shards = 0;
     size_t refreshed = 0;       ///< Already there, and redone for other models, settings or vocabularies.
     size_t from_thumbnail = 0;  ///< Of those, the ones whose image could no longer be read.
+    size_t without_image = 0;   ///< Of those indexed.
     bool was_stopped = false;
 };
 

@@ -22,11 +22,10 @@ constexpr std::array<std::string_view, 3> ranking_names{"fused", "paper", "text"
 /// Throws RequestError for any other name.
 Ranking ranking_named(std::string_view name);
 
-/// The names of the filters, which are also the facets. "pointer" takes yes or no, and "year" also takes a
-/// range: 2015..2020, 2015.. or ..2020.
-constexpr std::array<std::string_view, 7> facet_names{"modality", "utility",      "year",   "journal",
-                                                      "license",  "article_type", "pointer"};
-
+/// The names of the filters, which are also the facets. "pointer" and "has_image" take yes or no, and "year"
+/// also takes a range: 2015..2020, 2015.. or ..2020.
+constexpr std::array<std::string_view, 8> facet_names{"modality", "utility",      "year",    "journal",
+                                                      "license",  "article_type", "pointer", "has_image"};
 /// A figure must have one of the values of each filter.
 using Filters = std::map<std::string, std::vector<std::string>>;
 

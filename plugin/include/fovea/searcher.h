@@ -20,6 +20,7 @@ struct IndexSummary {
     std::string descriptor_model;
     std::string lexicon, vocabulary;  ///< What each was compiled from.
     unsigned lexicon_concepts = 0, vocabulary_concepts = 0;
+    unsigned with_image = 0;
 };
 
 /// Searches an index folder, or a Xapian stub file that lists local and remote shards.
@@ -32,7 +33,8 @@ class Searcher {
     explicit Searcher(const std::filesystem::path& index, size_t cache_bytes = size_t{512} << 20);
     ~Searcher();
 
-    /// A request with neither text nor examples lists the figures that pass its filters, by id.
+    /// A request with neither text nor examples lists the figures that pass its filters, by id, those
+    /// with an image first.
     SearchResult search(const SearchRequest& request) const;
 
     /// The request's examples with those that `like` and `unlike` name, checked against the index's models:
