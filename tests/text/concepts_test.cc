@@ -63,6 +63,11 @@ std::string tags(const Vocabulary& vocabulary, std::string_view text) {
 
 BOOST_AUTO_TEST_SUITE(tokens)
 
+BOOST_AUTO_TEST_CASE(only_the_last_part_of_a_word_loses_an_abbreviations_plural) {
+    BOOST_TEST(forms("βARs ERαKOs") == "beta ar er alpha ko");
+    BOOST_TEST(forms("cβXJs sβXJs") == "c beta xj s beta xj");
+}
+
 BOOST_AUTO_TEST_CASE(biomedical_words) {
     BOOST_TEST(forms("T2-weighted MRIs, 3.5 cm; Crohn's") == "t2 weighted mri 3.5 cm crohn");
     BOOST_TEST(forms("β-catenin TNFα Sjögren’s ﬁbrosis ＣＴ") ==

@@ -160,9 +160,11 @@ class Tokenizer {
         const std::string_view written = text_.substr(begin, end - begin);
         const bool capitals = std::any_of(written.begin() + 1, written.end(), is_upper) ||
                               (is_upper(written[0]) && std::ranges::none_of(written, is_lower));
-        // The stemmer leaves the plural of a short abbreviation ("CTs") alone.
-        if (capitals && written.size() > 2 && written.back() == 's' &&
-            is_upper(written[written.size() - 2])) {
+        // The stemmer leaves the plural of a short abbreviation ("CTs") alone. Beside a Greek letter, `word`
+        // is
+        // only a part of what is written.
+        if (written.size() > 2 && written.back() == 's' && is_upper(written[written.size() - 2]) &&
+            word.size() > 1 && word.back() == 's') {
             word.pop_back();
         }
         const Forms& forms = forms_of(word);
