@@ -10,6 +10,7 @@
 #include <set>
 
 #include "fovea/index_format.h"
+#include "fovea/sketch.h"
 #include "fovea/text_query.h"
 #include "timing.h"
 #include "topic_requests.h"
@@ -104,8 +105,8 @@ void time_faiss(const std::string& index, const Requests& requests, double recal
     const Xapian::valueno slot = Schema().shortlist_slot;
     std::vector<float> rows;
     for (auto value = database.valuestream_begin(slot); value != database.valuestream_end(slot); ++value) {
-        for (const char coordinate : (*value).substr(0, size))
-            rows.push_back(static_cast<std::int8_t>(coordinate));
+        const std::string sketch = unseal(*value);
+        std::ranges::copy(Sketch(sketch).pictures[0], std::back_inserter(rows));
     }
     const long count = std::ssize(rows) / size;
     faiss::IndexFlatIP centres(size);

@@ -9,6 +9,7 @@
 #include "fovea/schema.h"
 #include "fovea/shards.h"
 #include "fovea/signature_table.h"
+#include "fovea/sketch.h"
 
 namespace fovea {
 namespace {
@@ -30,8 +31,8 @@ void check_figure(const Xapian::Database& shard, Xapian::docid number) {
     require(unseal(document.get_value(schema.signatures_slot)) == signatures, "signatures");
     require(!unseal(document.get_value(schema.article_slot)).empty(), "article");
     require(!unseal(document.get_value(schema.facets_slot)).empty(), "facets");
-    require(unseal(document.get_value(schema.shortlist_slot)) == SignatureTable(signatures).picture_bytes(),
-            "picture signatures");
+    require(unseal(document.get_value(schema.shortlist_slot)) == serialise_sketch(SignatureTable(signatures)),
+            "sketch");
     require(RegionList(unseal(document.get_value(schema.pointers_slot))).size() == analysis.pointers.size(),
             "pointers");
     require((RegionList(unseal(document.get_value(schema.pictures_slot))).size() > 0) == analysis.has_image(),

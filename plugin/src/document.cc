@@ -7,6 +7,7 @@
 #include "fovea/bytes.h"
 #include "fovea/region_list.h"
 #include "fovea/signature_table.h"
+#include "fovea/sketch.h"
 #include "pair_terms.h"
 #include "picture_list.h"
 #include "terms.h"
@@ -74,7 +75,7 @@ void add_image(Xapian::Document& document, const Analysis& analysis, const Schem
     const std::string signatures = serialise_signatures(analysis);
     const SignatureTable table(signatures);
     add_visual_terms(document, table, schema);
-    document.add_value(schema.shortlist_slot, seal(table.picture_bytes()));
+    document.add_value(schema.shortlist_slot, seal(serialise_sketch(table)));
     document.add_value(schema.signatures_slot, seal(signatures));
     document.add_value(schema.pictures_slot, seal(serialise_pictures(analysis)));
     std::vector<Region> pointed;

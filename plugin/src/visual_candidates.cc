@@ -1,24 +1,28 @@
-// Visual terms vote for a shortlist. Votes cannot tell apart the thousands of pictures that are nearly as
-// close as the best, so the shortlist is then cut down by picture signatures, which have a small value of
-// their own.
+// Visual terms vote for a shortlist. Votes cannot tell apart the thousands of figures that are nearly as
+// close as the best, so the shortlist is then cut down by sketches, which have a small value of their own.
 #include "visual_candidates.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "facets.h"
 #include "fovea/distance.h"
+#include "fovea/sketch.h"
 #include "visual_terms.h"
 
 namespace fovea {
 namespace {
 
-// For each of a query's signatures, and less if it has many.
-constexpr size_t most_terms = 800, most_postings = 500'000;
-constexpr size_t shortlist_size = 14'000;
-// Only votes tell of regions, so a query that has them needs more scored exactly.
-constexpr size_t region_candidates = 6000;
-// The cosine between regions that the most votes stand for.
-constexpr float full_vote = 0.4F;
+struct Effort {
+    size_t postings;  // For each of a query's signatures, and less if it has many.
+    size_t shortlist;
+};
+constexpr Effort for_pictures{500'000, 14'000}, with_regions{350'000, 24'000};
+constexpr size_t most_terms = 800;
+// Where sketches cannot help, this many of the figures with votes for a region are scored exactly.
+constexpr size_t unsketched_regions = 6000;
+// What having a pointer is worth, over its weight: a part of a score is half a cosine, and votes are rougher.
+constexpr double pointer_in_cosines = 2, pointer_in_votes = 4;
 
 template <class Score>
 void keep_best(std::vector<Xapian::docid>& documents, size_t count, const Score& score) {
@@ -33,7 +37,8 @@ void keep_best(std::vector<Xapian::docid>& documents, size_t count, const Score&
 // Reading the posting lists one by one is much faster than Xapian's OR of hundreds of terms.
 class Ballot {
   public:
-    Ballot(const Snapshot& index, const std::vector<Signature>& signatures, SignatureKind kind)
+    Ballot(const Snapshot& index, const std::vector<Signature>& signatures, SignatureKind kind,
+           size_t most_postings)
         : index_(index) {
         if (signatures.empty()) return;
         votes_.resize(index.shards.combined.get_lastdocid() + size_t{1});
@@ -50,14 +55,7 @@ class Ballot {
 
     float share_of(Xapian::docid document) const { return votes_.empty() ? 0 : votes_[document] / most_; }
 
-    /// An empty `allowed` allows all.
-    std::vector<Xapian::docid> leaders(size_t count, const std::vector<bool>& allowed) const {
-        std::vector<Xapian::docid> found;
-        std::ranges::copy_if(voted_, std::back_inserter(found),
-                             [&](Xapian::docid id) { return allowed.empty() || allowed[id]; });
-        keep_best(found, count, [&](size_t i) { return votes_[found[i]]; });
-        return found;
-    }
+    const std::vector<Xapian::docid>& voted() const { return voted_; }
 
   private:
     size_t count(const Probe& probe) {
@@ -85,13 +83,20 @@ class Ballot {
 };
 
 std::vector<bool> matches_of(const Xapian::Database& database, const Xapian::Query& filter) {
-    if (filter.empty()) return {};
     Xapian::Enquire enquire(database);
     enquire.set_weighting_scheme(Xapian::BoolWeight());
     enquire.set_query(filter);
     std::vector<bool> matches(database.get_lastdocid() + size_t{1});
     for (const Xapian::docid id : enquire.get_mset(0, database.get_doccount())) matches.at(id) = true;
     return matches;
+}
+
+std::vector<bool> having_a_pointer(const Snapshot& index) {
+    const Xapian::Database& database = index.shards.combined;
+    const std::string term = facet_term(index.schema, "pointer", "yes");
+    std::vector<bool> has(database.get_lastdocid() + size_t{1});
+    for (auto id = database.postlist_begin(term); id != Xapian::PostingIterator(); ++id) has.at(*id) = true;
+    return has;
 }
 
 }  // namespace
@@ -106,29 +111,48 @@ std::vector<Xapian::docid> visual_candidates(const Snapshot& index, ValueReader&
             pictures.push_back(example.whole.signature);
         for (const Descriptor& region : example.regions) regions.push_back(region.signature);
     }
-    if (!regions.empty()) count = std::max(count, region_candidates);
-    const Ballot by_picture(index, pictures, SignatureKind::picture);
-    const Ballot by_region(index, regions, SignatureKind::region);
-    const std::vector<bool> allowed = matches_of(index.shards.combined, filter);
+    const FusionWeights& weights = query.weights;
+    // Under `paper` every figure with a pointer comes first.
+    const double pointer_weight = query.ranking == Ranking::paper ? 1 : regions.empty() ? 0 : weights.pointer;
+    const std::vector<bool> has_pointer = pointer_weight > 0 ? having_a_pointer(index) : std::vector<bool>();
+    const auto pointer_part = [&](Xapian::docid id) {
+        return !has_pointer.empty() && has_pointer[id] ? pointer_weight : 0;
+    };
+
+    const Effort effort = regions.empty() ? for_pictures : with_regions;
+    const Ballot by_picture(index, pictures, SignatureKind::picture, effort.postings);
+    const Ballot by_region(index, regions, SignatureKind::region, effort.postings);
+    std::vector<Xapian::docid> shortlist = by_picture.voted();
+    std::ranges::copy_if(by_region.voted(), std::back_inserter(shortlist),
+                         [&](Xapian::docid id) { return by_picture.share_of(id) == 0; });
+    if (!filter.empty()) {
+        const std::vector<bool> allowed = matches_of(index.shards.combined, filter);
+        std::erase_if(shortlist, [&](Xapian::docid id) { return !allowed[id]; });
+    }
 
     // A remote shard sends each value on its own, and all the document's others with it.
-    const size_t listed =
-        index.shards.has_remote || pictures.empty() ? count : std::max(count, shortlist_size);
-    std::vector<Xapian::docid> shortlist = by_picture.leaders(listed, allowed);
-    std::ranges::copy(by_region.leaders(listed, allowed), std::back_inserter(shortlist));
-    std::ranges::sort(shortlist);
-    shortlist.erase(std::unique(shortlist.begin(), shortlist.end()), shortlist.end());
-    if (listed == count) return shortlist;
+    const bool reads_sketches = !index.shards.has_remote && !pictures.empty();
+    const size_t listed = reads_sketches ? effort.shortlist : regions.empty() ? 0 : unsketched_regions;
+    keep_best(shortlist, std::max(count, listed), [&](size_t i) {
+        const Xapian::docid id = shortlist[i];
+        return static_cast<float>(weights.picture * by_picture.share_of(id) +
+                                  weights.region * by_region.share_of(id) +
+                                  pointer_in_votes * pointer_part(id));
+    });
+    if (!reads_sketches) return shortlist;
 
+    const std::vector<SignComparer> comparers(regions.begin(), regions.end());
     const std::vector<std::string_view> stored = values.read(index.schema.shortlist_slot, shortlist);
     keep_best(shortlist, count, [&](size_t i) {
-        const std::span signatures(reinterpret_cast<const Signature*>(stored[i].data()),
-                                   stored[i].size() / sizeof(Signature));
-        float closest = -1;
-        for (const Signature& picture : pictures)
-            closest = std::max(closest, nearest_signature(picture, signatures).similarity);
-        return static_cast<float>(query.weights.picture * closest +
-                                  query.weights.region * full_vote * by_region.share_of(shortlist[i]));
+        const Sketch sketch(stored[i]);
+        float picture = -1;
+        float region = -1;
+        for (const Signature& wanted : pictures)
+            picture = std::max(picture, nearest_signature(wanted, sketch.pictures).similarity);
+        for (const SignComparer& wanted : comparers)
+            region = std::max(region, wanted.nearest(sketch.regions));
+        return static_cast<float>(weights.picture * picture + weights.region * region +
+                                  pointer_in_cosines * pointer_part(shortlist[i]));
     });
     return shortlist;
 }

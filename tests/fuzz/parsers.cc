@@ -14,6 +14,7 @@
 #include "fovea/region_list.h"
 #include "fovea/region_source.h"
 #include "fovea/signature_table.h"
+#include "fovea/sketch.h"
 #include "fovea/text_query.h"
 #include "fovea/vocabulary_builder.h"
 
@@ -36,6 +37,8 @@ void fuzz_descriptors(const std::string& bytes) {
         RegionList(rest).nearest(RegionList(rest).descriptors(), {});
     } else if (const SignatureTable table(rest); !table.regions.empty()) {
         table.region_box(nearest_signature({}, table.regions).index);
+        SignComparer({}).nearest(Sketch(serialise_sketch(table)).regions);
+        SignComparer({}).nearest(Sketch(rest).regions);
     }
 }
 

@@ -242,6 +242,26 @@ BOOST_AUTO_TEST_CASE(visual_terms_find_near_pictures_and_regions_across_shards_a
     }
 }
 
+BOOST_AUTO_TEST_CASE(candidates_count_the_pointer_and_the_region_as_the_ranking_does) {
+    const Analysis pointed = random.analysis(1);
+    const Region& roi = pointed.pointers[0].roi;
+    Analysis unpointed = pointed;
+    unpointed.pointers.clear();
+    unpointed.regions = {roi};
+    Analysis elsewhere = pointed;
+    elsewhere.pointers[0].roi.descriptor = random.descriptor();
+    {
+        IndexWriter writer(folder / "twins");
+        for (const Analysis& analysis : {unpointed, elsewhere, pointed})
+            writer.put(writer.prepare(random.figure(writer.database().get_doccount()), analysis));
+        writer.commit();
+    }
+    const Snapshot index(folder / "twins");
+    ValueReader values(index.shards.each, nullptr);
+    const ImageQuery query{Ranking::fused, {{pointed.whole, {roi.descriptor}}}};
+    BOOST_TEST(visual_candidates(index, values, query, {}, 1) == std::vector{3U});
+}
+
 BOOST_AUTO_TEST_CASE(a_dead_shard_is_named) {
     write("near", 0, 2);
     write("far", 1, 2);

@@ -8,6 +8,7 @@
 #include "fovea/bytes.h"
 #include "fovea/region_list.h"
 #include "fovea/signature_table.h"
+#include "fovea/sketch.h"
 #include "support/random_figures.h"
 
 using namespace fovea;
@@ -115,6 +116,27 @@ BOOST_AUTO_TEST_CASE(nearest_signature_has_the_largest_product) {
         BOOST_CHECK_CLOSE(nearest_signature(query, all).similarity, *best / 40'000.0, 0.001);
         BOOST_TEST(nearest_signature(query, {}).index == -1);
     });
+}
+
+BOOST_AUTO_TEST_CASE(a_sketch_keeps_the_picture_and_the_signs_of_each_region) {
+    Analysis analysis{.panels = {{}}, .regions = {{}, {}}};
+    analysis.whole.signature[5] = -7;
+    analysis.regions[0].descriptor.signature.fill(-1);
+    analysis.regions[1].descriptor.signature[9] = -90;
+    const std::string table = serialise_signatures(analysis);
+    const std::string bytes = serialise_sketch(SignatureTable(table));
+    const Sketch sketch(bytes);
+    BOOST_TEST(bytes.size() == 1 + 64 + 2 * 8);
+    BOOST_TEST((sketch.pictures[0] == analysis.whole.signature));
+
+    // A signature is 200 times a vector, and each sign stands for 1/8.
+    Signature query{};
+    query[63] = 120;
+    query[9] = -127;
+    const SignComparer comparer(query);
+    BOOST_CHECK_CLOSE(comparer.nearest(sketch.regions.first(1)), (127 - 120) / 200.0 / 8, 1e-3);
+    BOOST_CHECK_CLOSE(comparer.nearest(sketch.regions), (127 + 120) / 200.0 / 8, 1e-3);
+    BOOST_CHECK_THROW(Sketch(std::string_view(bytes).substr(0, 70)), CorruptError);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -29,8 +29,7 @@ struct Schema {
     Xapian::valueno signatures_slot = 3;  ///< What the `fused` ranking reads.
     Xapian::valueno pointers_slot = 4;    ///< The descriptors of pointers' regions, which `paper` reads.
     Xapian::valueno pictures_slot = 5;    ///< Those of the whole, its panels and its characteristic regions.
-    Xapian::valueno shortlist_slot =
-        6;  ///< Picture signatures alone, for a search by image in a large index.
+    Xapian::valueno shortlist_slot = 6;   ///< A sketch, for a search by image in a large index.
 };
 
 }  // namespace fovea

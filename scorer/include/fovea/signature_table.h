@@ -18,9 +18,6 @@ class SignatureTable {
   public:
     explicit SignatureTable(std::string_view bytes);
 
-    std::string picture_bytes() const {
-        return {reinterpret_cast<const char*>(pictures.data()), pictures.size_bytes()};
-    }
     Box picture_box(size_t index) const;
     Box region_box(size_t index) const { return picture_box(pictures.size() + index); }
 
