@@ -17,7 +17,7 @@ struct Effort {
     size_t postings;  // For each of a query's signatures, and less if it has many.
     size_t shortlist;
 };
-constexpr Effort for_pictures{500'000, 14'000}, with_regions{350'000, 24'000};
+constexpr Effort for_pictures{600'000, 8000}, with_regions{350'000, 24'000};
 constexpr size_t most_terms = 800;
 // Where sketches cannot help, this many of the figures with votes for a region are scored exactly.
 constexpr size_t unsketched_regions = 6000;
