@@ -85,8 +85,8 @@ void check_unpacked_size(const std::filesystem::path& file, std::uint64_t limit,
     if (!is_compressed(file) || !std::filesystem::is_regular_file(file)) return;
     const ByteStream stream = open_file(file);
     std::string block(block_size, '\0');
-    for (std::uint64_t total = 0; const size_t count = stream(block.data(), block.size());)
-        check_size(total += count, limit, kind);
+    std::uint64_t total = 0;
+    while (const size_t count = stream(block.data(), block.size())) check_size(total += count, limit, kind);
 }
 
 std::string read_all(const ByteStream& stream, std::uint64_t limit, std::string_view kind, size_t expected) {
