@@ -116,7 +116,7 @@ class IndexRun {
 }  // namespace
 
 IndexReport index_figures(const std::filesystem::path& index,
-                          const std::vector<std::filesystem::path>& inputs, const IndexOptions& options) {
+                          const std::vector<std::filesystem::path>& inputs, const IndexOptions& options) try {
     if (options.shards == 0 || options.shard > options.shards) {
         throw RequestError(fmt::format("there is no shard {} of {}", options.shard, options.shards));
     }
@@ -140,6 +140,8 @@ IndexReport index_figures(const std::filesystem::path& index,
     }
     writer.commit();
     return report;
+} catch (const CorruptError& error) {
+    throw CorruptError(index.string() + " is damaged: " + error.what());
 }
 
 }  // namespace fovea

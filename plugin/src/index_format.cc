@@ -71,7 +71,8 @@ void check_version(const Xapian::Database& database, const std::string& name) {
     const std::string found = database.get_metadata(version_key);
     if (found.empty()) throw Error(name + " is a Xapian database, but not a Fovea index");
     if (found != std::to_string(version)) {
-        throw Error(fmt::format("{} has format {}, and this release reads format {}", name, found, version));
+        throw Error(fmt::format("{} has format {}, and this release reads format {}: see its CHANGELOG.md",
+                                name, found, version));
     }
 }
 

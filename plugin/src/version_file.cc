@@ -38,8 +38,7 @@ void check_version_file(const std::filesystem::path& folder) {
     // Any other commit differs both in its identity and in what follows.
     const size_t split = identity_size(copy);
     if (file.starts_with(copy.substr(0, split)) || file.ends_with(copy.substr(split))) {
-        throw CorruptError(folder.string() + " is damaged: " + version_file_name +
-                           " differs from its sealed copy");
+        throw CorruptError((folder / version_file_name).string() + " differs from its sealed copy");
     }
 }
 

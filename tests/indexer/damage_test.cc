@@ -122,6 +122,9 @@ BOOST_AUTO_TEST_CASE(a_lost_lexicon_is_not_taken_for_none) {
     copy();
     Xapian::WritableDatabase(index.string()).set_metadata("fovea/lexicon/0000000", "");
     BOOST_TEST(is_refused({"hepatic"}));
+    BOOST_CHECK_EXCEPTION(index_figures(index, {}), CorruptError, [&](const Error& error) {
+        return std::string_view(error.what()).starts_with(index.string() + " is damaged");
+    });
 }
 
 BOOST_AUTO_TEST_CASE(an_index_of_another_stemmer_asks_for_a_refresh) {

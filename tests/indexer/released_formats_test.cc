@@ -1,5 +1,5 @@
 // tests/format/N is an index as released in format N. Never regenerate one: add the next beside it.
-// Format 1 has six figures of the synthetic collection, and a vocabulary in which "venous timing" means
+// Format 2 has six figures of the synthetic collection, and a vocabulary in which "venous timing" means
 // portal phase.
 #include "fovea/add_example.h"
 #include "fovea/index_figures.h"
@@ -19,10 +19,10 @@ std::string leaders(const Searcher& searcher, const SearchRequest& request) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(format_1_opens_whole_and_survives_a_refresh) {
+BOOST_AUTO_TEST_CASE(format_2_opens_whole_and_survives_a_refresh) {
     const test::ScratchFolder folder;
     const std::filesystem::path index = folder / "index";
-    std::filesystem::copy(test::source_path("tests/format/1"), index);
+    std::filesystem::copy(test::source_path("tests/format/2"), index);
     const Searcher searcher(index);
     BOOST_TEST(leaders(searcher, {.text = "synthetic", .image = {Ranking::paper}, .like = {"liver-2"}}) ==
                "liver-2 liver-3 liver-1 lung-1 aorta-1 liver-4 ");

@@ -12,7 +12,7 @@
 /// which a search does not read and a remote shard does not send with its documents.
 namespace fovea::index_format {
 
-constexpr unsigned version = 1;
+constexpr unsigned version = 2;
 
 constexpr const char* version_key = "fovea/format";
 constexpr const char* model_key = "fovea/descriptor-model";
