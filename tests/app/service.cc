@@ -244,6 +244,8 @@ BOOST_AUTO_TEST_CASE(clients_at_once_beside_a_writer_get_what_one_would_alone) {
     const ScratchFolder folder;
     fs::copy(collection() / "index", folder / "index");
     Served served(folder / "index");
+    // cpp-httplib fills a static table on its first request, behind a guard that ThreadSanitizer cannot see.
+    served.get("/api/v1/health");
     // None of these depends on the text that the writer adds.
     const Words paths{"/api/v1/search?like=liver-1&facets=true",
                       "/api/v1/search?figure=liver-2&box=10,10,200,200", "/api/v1/search?q=a+AND",
