@@ -11,6 +11,10 @@ std::uint64_t hash_bytes(std::string_view bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 
+std::string short_digest(std::string_view bytes) {
+    return fmt::format("{:08x}", static_cast<std::uint32_t>(hash_bytes(bytes)));
+}
+
 std::uint64_t hash_file(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
     std::string block(1 << 16, '\0');

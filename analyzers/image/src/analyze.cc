@@ -26,10 +26,10 @@ namespace {
 constexpr int regions_per_figure = 24;
 constexpr int thumbnail_side = 384, thumbnail_quality = 50;
 
-std::string short_digest(std::initializer_list<std::string_view> parts) {
+std::string joint_digest(std::initializer_list<std::string_view> parts) {
     std::string all;
     for (const std::string_view part : parts) all += part;
-    return fmt::format("{:08x}", static_cast<std::uint32_t>(hash_bytes(all)));
+    return short_digest(all);
 }
 
 /// Each panel has an equal share of the regions, and the most salient of all come first.
@@ -110,12 +110,12 @@ std::string draw_analysis_png(std::string_view image, const Analysis& analysis) 
 // Raise a number here with any change of code that changes descriptors, or the rest of the analysis.
 std::string descriptor_model_id() {
     return "descriptors-3-" +
-           short_digest({embedded::picture_model_digest(), embedded::region_signature_mat_digest(),
+           joint_digest({embedded::picture_model_digest(), embedded::region_signature_mat_digest(),
                          embedded::visual_concepts_mat_digest()});
 }
 
 std::string analysis_model_id() {
-    const std::string labels = short_digest(
+    const std::string labels = joint_digest(
         {embedded::modality_both_svm_digest(), embedded::modality_caption_svm_digest(),
          embedded::modality_image_svm_digest(), embedded::utility_svm_digest(), imaging_lexicon_origin()});
     return descriptor_model_id() + " analysis-1-" + labels + " " + pointer_model_id();

@@ -1,6 +1,5 @@
 #include "fovea/tokens.h"
 
-#include <fmt/core.h>
 #include <libstemmer.h>
 #include <unicode/brkiter.h>
 #include <unicode/normalizer2.h>
@@ -160,9 +159,8 @@ class Tokenizer {
         const std::string_view written = text_.substr(begin, end - begin);
         const bool capitals = std::any_of(written.begin() + 1, written.end(), is_upper) ||
                               (is_upper(written[0]) && std::ranges::none_of(written, is_lower));
-        // The stemmer leaves the plural of a short abbreviation ("CTs") alone. Beside a Greek letter, `word`
-        // is
-        // only a part of what is written.
+        // The stemmer leaves the plural of a short abbreviation ("CTs") alone.
+        // Beside a Greek letter, `word` is only a part of what is written.
         if (written.size() > 2 && written.back() == 's' && is_upper(written[written.size() - 2]) &&
             word.size() > 1 && word.back() == 's') {
             word.pop_back();
@@ -210,7 +208,7 @@ const std::string& token_model_id() {
                                            "hoping conditional effectiveness dilatation metastatic")) {
             stems += token.stem + ' ';
         }
-        return fmt::format("tokens-1-{:08x}", static_cast<std::uint32_t>(hash_bytes(stems)));
+        return "tokens-1-" + short_digest(stems);
     }();
     return id;
 }

@@ -84,6 +84,9 @@ class ByteReader {
 /// XXH3, the same on every machine.
 std::uint64_t hash_bytes(std::string_view bytes);
 
+/// Eight hexadecimal digits of that hash, for naming a model.
+std::string short_digest(std::string_view bytes);
+
 /// A hash of a file of any size. Throws Error, naming it, if it cannot be read.
 std::uint64_t hash_file(const std::filesystem::path& path);
 

@@ -4,7 +4,7 @@
 
 namespace fovea {
 
-/// Enough of a signature table to tell whether the rest is worth reading, in a seventh of its bytes: the
+/// Enough of a signature table to tell whether the rest is worth reading, in far fewer bytes: the
 /// pictures' signatures, and the signs of the regions'. Empty for a figure without an image.
 std::string serialise_sketch(const SignatureTable& table);
 

@@ -80,7 +80,7 @@ std::string pointer_model_id() {
         "{}{}{}{}{}{}", embedded::pointer_detector_net_digest(), embedded::pointer_verifier_net_digest(),
         embedded::pointer_letters_net_digest(), embedded::pointer_boundaries_bin_digest(),
         embedded::pointer_decision_txt_digest(), RegionModels::shipped_digest());
-    return fmt::format("pointers-{:08x}", std::uint32_t(hash_bytes(digests)));
+    return "pointers-" + short_digest(digests);
 }
 
 }  // namespace fovea

@@ -1,4 +1,5 @@
 #include "pointers/letters.h"
+
 #include "descriptors/describe_region.h"
 
 namespace fovea {
