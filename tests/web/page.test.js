@@ -133,7 +133,7 @@ test("facets filter, and keep their other values", async () => {
 test("figures without an image come last, and a filter leaves them out", async () => {
   assert.ok((await visit("")).every((id) => !id?.startsWith("text-")));
   await visit("q=giraffe+OR+granuloma");
-  await page.getByLabel("Has an image").check();
+  await page.getByRole("checkbox", { name: "Has an image" }).check();
   assert.deepEqual((await hits()).sort(), ["granuloma-1", "granuloma-2"]);
 });
 
