@@ -24,6 +24,7 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(io)
 add_subdirectory(scorer)
 add_subdirectory(analyzers/text)
 add_subdirectory(plugin)

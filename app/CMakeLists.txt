@@ -18,6 +18,7 @@ list(REMOVE_ITEM sources ${json_sources} ${search_sources})
 add_executable(fovea-full ${sources})
 target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib)
 fovea_embed(fovea-full web)
+fovea_precompile(fovea-full <fmt/format.h> <nlohmann/json.hpp>)
 
 # Highway's shared library calibrates a timer as it loads, which takes as long as all the rest of a search. So this
 # program has its own build of the kernels, which needs no dispatch.

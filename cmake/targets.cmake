@@ -1,4 +1,12 @@
-# Makes the library Fovea::NAME from src/, include/ and models/ of the calling folder.
+# Parsing headers is most of the build's time. ARGN names those that TARGET uses beside the standard ones.
+function(fovea_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
+    <unordered_map> <unordered_set> <vector> ${ARGN})
+endfunction()
+
+# Makes the library Fovea::NAME from the calling folder. Headers in include/ are installed, those in internal/
+# are shared with Fovea's other targets only, and those in src/ are private. ARGN is for fovea_precompile.
 function(fovea_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
   add_library(fovea_${name} STATIC ${sources})
@@ -7,9 +15,13 @@ function(fovea_library name)
   target_compile_features(fovea_${name} PUBLIC cxx_std_20)
   target_include_directories(fovea_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>
     PRIVATE src)
   target_link_libraries(fovea_${name} PRIVATE fmt::fmt)
   fovea_embed(fovea_${name} models)
+  if(ARGN)
+    fovea_precompile(fovea_${name} ${ARGN})
+  endif()
   if(PROJECT_IS_TOP_LEVEL)
     install(TARGETS fovea_${name} EXPORT Fovea)
     install(DIRECTORY include/ TYPE INCLUDE)
@@ -29,6 +41,7 @@ function(fovea_embed target folder)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.h.in embedded/${name}.h @ONLY)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cc.in embedded/${name}.cc @ONLY)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cc)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   endforeach()
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

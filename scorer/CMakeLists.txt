@@ -1,2 +1,2 @@
 fovea_library(scorer)
-target_link_libraries(fovea_scorer PRIVATE PkgConfig::fovea_highway PkgConfig::fovea_xxhash)
+target_link_libraries(fovea_scorer PUBLIC fovea_io PRIVATE PkgConfig::fovea_highway)

@@ -29,7 +29,11 @@ class IndexRun {
                               [&](const std::string& origin, const std::string& cause) {
                                   work_.add_sequel(refusal(origin, cause));
                               },
-                              [&](const std::string& article, const std::vector<std::string>& ids) {
+                              {},
+                              {},
+                              [&](const SourceArticle& read) {
+                                  const std::string article = read.id;
+                                  const std::vector<std::string> ids = read.figure_ids;
                                   if (is_ours(article))
                                       work_.add_sequel([this, article, ids] { remove_others(article, ids); });
                               }});

@@ -42,7 +42,10 @@ class FigureEvents final : public Json::json_sax_t {
         return number(written.ends_with(".0") ? written.substr(0, written.size() - 2) : written);
     }
     bool null() override { return depth_ > 0 || refuse("null"); }
-    bool boolean(bool) override { return is_ignored() || refuse("true or false"); }
+    bool boolean(bool value) override {
+        if (depth_ == 1 && key_ == "retracted") figure_.retracted = value;
+        return is_ignored() || refuse("true or false");
+    }
     bool binary(binary_t&) override { return true; }
     bool start_object(std::size_t) override { return depth_++ == 0 || is_ignored() || refuse("an object"); }
     bool start_array(std::size_t) override {
@@ -100,6 +103,7 @@ std::string figure_to_json(const Figure& figure) {
     };
     add(figure_text_fields);
     add(figure_list_fields);
+    if (figure.retracted) json["retracted"] = true;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -141,7 +141,7 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
         }
     }
     if (!handlers_.article) return;
-    const auto announce = [this, id, figure_ids] { handlers_.article(id, figure_ids); };
+    const auto announce = [this, id, figure_ids] { handlers_.article({.id = id, .figure_ids = figure_ids}); };
     if (held_.empty())
         call(announce);
     else

@@ -310,6 +310,15 @@ void read_figures(const std::vector<std::filesystem::path>& inputs, const Figure
     }
 }
 
+std::filesystem::path resolved_input(const std::filesystem::path& input) {
+    namespace fs = std::filesystem;
+    std::error_code failure;
+    const fs::path absolute = fs::absolute(input, failure);
+    return fs::is_directory(absolute, failure)
+               ? fs::weakly_canonical(absolute, failure)
+               : fs::weakly_canonical(absolute.parent_path(), failure) / absolute.filename();
+}
+
 std::string read_image_file(const std::string& image) {
     using namespace readers;
     try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -62,6 +63,16 @@ inline std::string likeliest(const std::vector<LabelProbability>& labels) {
     return labels.empty() ? "" : labels[0].label;
 }
 
+/// How one stage of an analysis was run, so that it is run again only if its result could differ.
+struct StageRecord {
+    std::string version;
+    std::uint64_t inputs = 0;     ///< A hash of the text and the earlier results that it read.
+    bool from_thumbnail = false;  ///< The image was gone, so the result is second best.
+    std::string notes;            ///< Bytes that later stages need, and that have no other place.
+
+    bool operator==(const StageRecord&) const = default;
+};
+
 /// All that is found in one figure. Without an image it has no size and no panels.
 struct Analysis {
     int width = 0, height = 0;
@@ -72,6 +83,7 @@ struct Analysis {
     std::vector<Letter> letters;
     std::vector<LabelProbability> modality, utility;  ///< The likeliest first.
     std::string thumbnail;                            ///< A JPEG, when asked for.
+    std::map<std::string, StageRecord> stages;        ///< By name.
 
     bool has_image() const { return !panels.empty(); }
     Box frame() const { return {0, 0, static_cast<float>(width), static_cast<float>(height)}; }

@@ -21,15 +21,17 @@ struct Findings {
     std::map<std::string, Texts> articles;
 
     explicit Findings(const std::vector<std::filesystem::path>& inputs) {
-        read_figures(
-            inputs, {[&](SourceFigure&& source) {
-                         ids.push_back(source.figure.id);
-                         sources.push_back(std::move(source));
-                     },
-                     [&](const std::string& origin, const std::string& cause) {
-                         refusals.push_back(origin + ": " + cause);
-                     },
-                     [&](const std::string& article, const Texts& figures) { articles[article] = figures; }});
+        read_figures(inputs,
+                     {[&](SourceFigure&& source) {
+                          ids.push_back(source.figure.id);
+                          sources.push_back(std::move(source));
+                      },
+                      [&](const std::string& origin, const std::string& cause) {
+                          refusals.push_back(origin + ": " + cause);
+                      },
+                      {},
+                      {},
+                      [&](const SourceArticle& article) { articles[article.id] = article.figure_ids; }});
     }
     const Figure& operator[](size_t index) const { return sources.at(index).figure; }
     std::string image(size_t index) const { return sources.at(index).load_image(); }

@@ -20,7 +20,9 @@ struct Figure {
     std::string pmid, doi, url;
     std::vector<std::string> authors;
     std::string journal, article_type, license;
-    std::string date;  ///< 2024, 2024-03 or 2024-03-09.
+    std::string date;                          ///< 2024, 2024-03 or 2024-03-09.
+    std::string license_version, license_url;  ///< "4.0", and the link to its terms.
+    bool retracted = false;
 
     bool operator==(const Figure&) const = default;
 };
@@ -46,6 +48,8 @@ inline constexpr auto figure_text_fields =
                                              {"journal", &Figure::journal},
                                              {"article_type", &Figure::article_type},
                                              {"license", &Figure::license},
+                                             {"license_version", &Figure::license_version},
+                                             {"license_url", &Figure::license_url},
                                              {"date", &Figure::date}});
 
 inline constexpr auto figure_list_fields =
