@@ -3,6 +3,7 @@ project(Fovea VERSION 0.1.0 DESCRIPTION "Figure search for Xapian" LANGUAGES C C
 
 option(FOVEA_TESTS "Build the tests" OFF)
 option(FOVEA_BENCH "Build the benchmarks" OFF)
+option(FOVEA_TRAINING "Build what trains the built-in models, for `fovea train`" OFF)
 option(FOVEA_PYTHON "Build the Python module" OFF)
 option(FOVEA_PLUGIN_ONLY "Build only the library that searches, which needs no OpenCV" OFF)
 option(FOVEA_WERROR "Treat warnings as errors" OFF)
@@ -36,6 +37,10 @@ add_subdirectory(indexer)
 # A project that fetches Fovea wants its libraries alone.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
+endif()
+# Two of the benchmarks read the training sets.
+if(FOVEA_TRAINING OR FOVEA_BENCH)
+  add_subdirectory(training)
 endif()
 add_subdirectory(app)
 include(cmake/install.cmake)

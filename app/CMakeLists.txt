@@ -13,10 +13,19 @@ target_compile_definitions(fovea_search_command PUBLIC FOVEA_VERSION="${PROJECT_
 target_link_libraries(fovea_search_command
   PUBLIC fovea_json fmt::fmt PRIVATE CLI11::CLI11)
 
+# Draws the collection of `fovea example`, with the image analyzer's own pointer shapes.
+add_library(fovea_example STATIC example/example_collection.cc example/phantoms.cc)
+target_include_directories(fovea_example PUBLIC example PRIVATE ${PROJECT_SOURCE_DIR}/analyzers/image/src)
+target_link_libraries(fovea_example PRIVATE fovea_image fmt::fmt)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cc)
 list(REMOVE_ITEM sources ${json_sources} ${search_sources})
 add_executable(fovea-full ${sources})
-target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_indexer PkgConfig::fovea_httplib)
+target_link_libraries(fovea-full PRIVATE fovea_search_command fovea_example fovea_indexer PkgConfig::fovea_httplib)
+if(FOVEA_TRAINING)
+  target_link_libraries(fovea-full PRIVATE fovea_training)
+  set_source_files_properties(src/commands/train.cc PROPERTIES COMPILE_DEFINITIONS FOVEA_TRAINING)
+endif()
 fovea_embed(fovea-full web)
 fovea_precompile(fovea-full <fmt/format.h> <nlohmann/json.hpp>)
 

@@ -11,6 +11,11 @@ foreach(source IN LISTS sources)
     fovea_system::opencv_imgcodecs nlohmann_json::nlohmann_json PkgConfig::fovea_eigen)
 endforeach()
 
+foreach(name modality_roc pointer_templates)
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/training/src)
+  target_link_libraries(bench_${name} PRIVATE fovea_training)
+endforeach()
+
 find_package(OpenMP REQUIRED)
 find_package(LAPACK REQUIRED)
 fovea_find_library(faiss faiss/Index.h)

@@ -9,8 +9,8 @@
 #include "fovea/analyze.h"
 #include "fovea/bytes.h"
 #include "fovea/distance.h"
-#include "learning/training/measures.h"
-#include "learning/training/study_set.h"
+#include "learning/measures.h"
+#include "learning/study_set.h"
 
 namespace fovea {
 namespace {

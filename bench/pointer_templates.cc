@@ -9,7 +9,7 @@
 
 #include "pointers/evidence.h"
 #include "pointers/trace_boundaries.h"
-#include "pointers/training/corpus.h"
+#include "pointers/corpus.h"
 #include "timing.h"
 
 namespace fovea {

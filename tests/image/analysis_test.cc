@@ -1,5 +1,4 @@
 #include <future>
-#include <map>
 #include <pugixml.hpp>
 
 #include "decode/decode_image.h"
@@ -8,10 +7,7 @@
 #include "fovea/bytes.h"
 #include "fovea/distance.h"
 #include "fovea/svg_layer.h"
-#include "learning/linear_classifier.h"
 #include "learning/projection.h"
-#include "learning/training/measures.h"
-#include "learning/training/study_set.h"
 #include "support/files.h"
 #include "test_pictures.h"
 
@@ -165,28 +161,6 @@ BOOST_AUTO_TEST_CASE(a_caption_alone_gives_labels) {
     BOOST_TEST(of("").modality.empty());
 }
 
-BOOST_AUTO_TEST_CASE(a_stored_classifier_separates_three_clouds) {
-    cv::RNG random(1);
-    const std::map<std::string, cv::Point2f> centres{{"a", {0, 0}}, {"b", {4, 0}}, {"c", {0, 4}}};
-    std::vector<LinearClassifier::Sample> samples;
-    for (int i = 0; i < 60; ++i) {
-        for (const auto& [label, centre] : centres)
-            samples.push_back(
-                {{{"y", centre.y + random.gaussian(1)}, {"x", centre.x + random.gaussian(1)}}, label});
-    }
-    const std::string bytes = LinearClassifier::train(samples, 1, 1).serialise();
-    BOOST_TEST((bytes == LinearClassifier::train(samples, 1, 1).serialise()));
-    const LinearClassifier classifier = LinearClassifier::parse(bytes);
-    for (const auto& [label, centre] : centres) {
-        const LabelProbability best =
-            classifier.classify({{"x", centre.x}, {"y", centre.y}, {"unmet", 9}})[0];
-        BOOST_TEST(best.label == label);
-        BOOST_TEST(best.probability > 0.9F);
-    }
-    BOOST_TEST(classifier.classify({{"x", 2}, {"y", -1}})[1].probability > 0.25F);
-    BOOST_CHECK_THROW(LinearClassifier::parse(bytes.substr(0, bytes.size() - 1)), CorruptError);
-}
-
 BOOST_AUTO_TEST_CASE(projections_agree_with_a_plain_product) {
     cv::Mat1f features(5, 301), mean(1, 301), directions(301, 48);
     cv::RNG random(2);
@@ -196,27 +170,6 @@ BOOST_AUTO_TEST_CASE(projections_agree_with_a_plain_product) {
     BOOST_TEST(cv::norm(project(features, projection), expected, cv::NORM_RELATIVE | cv::NORM_L2) < 1e-5);
     BOOST_TEST(cv::norm(CompactProjection(projection)(features), expected, cv::NORM_RELATIVE | cv::NORM_L2) <
                0.01);
-}
-
-BOOST_AUTO_TEST_CASE(roc_area_counts_ties_as_half) {
-    BOOST_TEST(roc_area({{3, true}, {2, false}, {2, true}, {1, false}}) == 3.5 / 4);
-}
-
-BOOST_AUTO_TEST_CASE(figures_left_out_of_training_get_their_modality,
-                     *boost::unit_test::precondition(has_data)) {
-    int right = 0, count = 0;
-    for (const StudyFigure& study : read_study_set(data_path(""))) {
-        if (!study.judged || study.modality.empty()) continue;
-        const std::string image = read_file(study.figure.image);
-        right += int(analyze_figure({}, image).modality.at(0).label == study.modality);
-        if (++count > 5) continue;
-        cv::Mat changed;
-        cv::flip(decode_image(image).pixels, changed, 1);
-        cv::copyMakeBorder(changed, changed, 30, 30, 50, 50, cv::BORDER_CONSTANT, cv::Scalar::all(255));
-        BOOST_TEST(cosine(describe_example(image).whole, describe_example(encoded(changed)).whole) > 0.85F);
-    }
-    BOOST_TEST(count > 40);
-    BOOST_TEST(right > 0.8 * count);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

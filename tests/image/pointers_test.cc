@@ -1,48 +1,26 @@
 #include <boost/test/unit_test.hpp>
 #include <opencv2/imgproc.hpp>
+#include <fstream>
 
 #include "decode/decode_image.h"
+#include "drawn_arrows.h"
 #include "fovea/analyze.h"
 #include "fovea/bytes.h"
-#include "fovea/example_collection.h"
-#include "fovea/train_pointers.h"
+#include "example_collection.h"
 #include "pointers/evidence.h"
 #include "pointers/find_pointers.h"
 #include "pointers/select_regions.h"
-#include "pointers/training/lessons.h"
 #include "support/files.h"
 
 using namespace fovea;
+using namespace fovea::test;
 
 namespace {
-
-const cv::Scalar white = cv::Scalar::all(255), black = cv::Scalar::all(0);
-
-cv::Mat tissue(cv::Size size = {560, 480}) {
-    cv::Mat coarse(size / 16 + cv::Size(1, 1), CV_8U), picture;
-    cv::RNG(3).fill(coarse, cv::RNG::NORMAL, 110, 8);
-    cv::resize(coarse, picture, size, 0, 0, cv::INTER_CUBIC);
-    cv::cvtColor(picture, picture, cv::COLOR_GRAY2BGR);
-    return picture;
-}
 
 float distance(Point a, cv::Point2f b) {
     return length_of(to_cv(a) - b);
 }
 
-/// Turns a polygon whose tip is at the origin, and moves it to `tip`.
-Boundary turned(Boundary polygon, float angle, cv::Point2f tip) {
-    for (cv::Point2f& p : polygon)
-        p = tip + unit_vector(angle) * p.x + perpendicular(unit_vector(angle)) * p.y;
-    return polygon;
-}
-
-void fill(cv::Mat& picture, const Boundary& polygon, const cv::Scalar& colour) {
-    cv::fillPoly(picture, std::vector{std::vector<cv::Point>(polygon.begin(), polygon.end())}, colour,
-                 cv::LINE_AA);
-}
-
-const Boundary block_arrow{{0, 0}, {-18, -12}, {-18, -5}, {-50, -5}, {-50, 5}, {-18, 5}, {-18, 12}};
 const Boundary notched_head{{0, 0}, {-26, -10}, {-18, 0}, {-26, 10}};
 const Boundary curved_arrow{{0, 0},    {-16, -10}, {-16, -3}, {-32, -1}, {-46, 9}, {-54, 24}, {-55, 40},
                             {-49, 40}, {-48, 26},  {-42, 14}, {-30, 5},  {-16, 3}, {-16, 10}};
@@ -172,14 +150,18 @@ BOOST_AUTO_TEST_CASE(each_selector_gives_its_region) {
 BOOST_AUTO_TEST_CASE(the_example_collection_shows_what_its_captions_say) {
     const test::ScratchFolder folder;
     BOOST_TEST(write_example_collection(folder / "demo") == 24);
-    for (const Scene& scene : read_labelled_scenes(folder / "demo/figures.jsonl")) {
-        BOOST_TEST(scene.figure.caption.starts_with("Synthetic"));
-        const std::vector<PointerCue> cues = find_pointer_cues(scene.figure);
-        const std::vector<Pointer> found = find_pointers(scene.pixels, scene.figure).pointers;
-        BOOST_TEST(found.size() == (cues.empty() ? 0U : cues[0].count == 1 ? 1U : 2U), scene.figure.id);
+    std::ifstream records(folder / "demo/figures.jsonl");
+    BOOST_REQUIRE(records.peek() == '{');
+    for (std::string line; std::getline(records, line);) {
+        const Figure figure = figure_from_json(line);
+        const cv::Mat pixels = decode_image(read_file(folder / "demo" / figure.image)).pixels;
+        BOOST_TEST(figure.caption.starts_with("Synthetic"));
+        const std::vector<PointerCue> cues = find_pointer_cues(figure);
+        const std::vector<Pointer> found = find_pointers(pixels, figure).pointers;
+        BOOST_TEST(found.size() == (cues.empty() ? 0U : cues[0].count == 1 ? 1U : 2U), figure.id);
         for (const Pointer& pointer : found)
             BOOST_TEST((!cues.empty() && pointer.kind == cues[0].kind && !pointer.phrase.empty()),
-                       scene.figure.id);
+                       figure.id);
     }
     const std::string first = read_file(folder / "demo/images/liver-1.jpg");
     write_example_collection(folder / "demo");
@@ -188,69 +170,6 @@ BOOST_AUTO_TEST_CASE(the_example_collection_shows_what_its_captions_say) {
     BOOST_CHECK_THROW(write_example_collection(folder / "mine"), Error);
     BOOST_TEST(read_file(folder / "mine/figures.jsonl") == "{\"id\":\"mine\"}\n");
     BOOST_TEST(!std::filesystem::exists(folder / "mine/images"));
-}
-
-BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
-    const test::ScratchFolder data;
-    // Blotches give the detector mistakes for the verifier to learn from.
-    const cv::Mat plain = tissue({320, 320}) > 118;
-    cv::Mat marked = plain.clone();
-    marked(cv::Rect(80, 120, 130, 80)) = black;
-    fill(marked, turned(block_arrow, 0, {150, 160}), white);
-    data.write("radiology/marked.png", encode_png(marked));
-    data.write("radiology/plain.png", encode_png(plain));
-    std::string labelled;
-    for (int i = 0; i < 8; ++i) {
-        labelled +=
-            R"({"id":"m)" + std::to_string(i) +
-            R"(","image":"marked.png","pointers":[{"kind":"arrow","tip":[150,160],"tail":[100,160],"target":[152,140,190,180]}]})"
-            "\n";
-    }
-    data.write("radiology/pointers-train.jsonl", labelled);
-    data.write("radiology/pointers-test.jsonl", R"({"id":"t","article":"PMC1","image":"absent.png"})");
-    data.write("radiology/figures.jsonl", R"({"id":"t","image":"absent.png","caption":"CT"}
-{"id":"sibling","article":"PMC1","image":"absent.png","caption":"CT"}
-{"id":"b","image":"plain.png","caption":"CT"})");
-    data.write("modality/figures.jsonl", "");
-    const test::ScratchFolder first, second;
-    for (const auto* models : {&first, &second})
-        train_pointer_models(
-            {data.path, models->path, {"letters", "boundaries", "decision", "regions"}, 0.0004});
-    int files = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(first.path)) {
-        const std::filesystem::path name = entry.path().filename();
-        BOOST_TEST((read_file(entry.path()) == read_file(second / name)), name);
-        BOOST_TEST(std::filesystem::exists(test::source_path("analyzers/image/models") / name));
-        ++files;
-    }
-    BOOST_TEST(files == 5);
-    const auto networks = [&] {
-        Corpus corpus = read_corpus(data.path);
-        const OverlayModels& shipped = OverlayModels::shipped();
-        mark_unlabelled(corpus, shipped.detector, shipped.verifier);
-        const Schedule brief{2, [](const Network&, const std::string&) {}};
-        return train_detector(corpus, brief).serialise() +
-               train_verifier(corpus, shipped.detector, brief).serialise();
-    };
-    const std::string once = networks();
-    BOOST_TEST((networks() == once));
-}
-
-BOOST_AUTO_TEST_CASE(real_pointers_are_found, *boost::unit_test::precondition(test::has_data)) {
-    int wanted = 0, found = 0, matched = 0;
-    for (const Scene& scene : read_labelled_scenes(test::data_path("radiology/pointers-train.jsonl"))) {
-        const Overlays overlays = find_pointers(scene.pixels, scene.figure);
-        found += int(overlays.pointers.size());
-        for (const Mark& mark : scene.marks) {
-            const bool met = std::ranges::any_of(aims_of(overlays), [&](const Aim& aim) {
-                return matches(mark, aim.tip, aim.heading, scene.pixels.size());
-            });
-            wanted += int(!mark.doubtful);
-            mark.doubtful ? found -= int(met) : matched += int(met);
-        }
-    }
-    BOOST_TEST(matched >= 0.9 * wanted);
-    BOOST_TEST(matched >= 0.94 * found);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "fovea/example_collection.h"
+#include "example_collection.h"
 
 namespace fovea::app {
 namespace {

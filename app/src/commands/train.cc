@@ -4,9 +4,12 @@
 
 #include "command.h"
 #include "fovea/error.h"
+
+#ifdef FOVEA_TRAINING
 #include "fovea/read_figures.h"
 #include "fovea/train_figure_models.h"
 #include "fovea/train_pointers.h"
+#endif
 
 namespace fovea::app {
 namespace {
@@ -14,6 +17,8 @@ namespace {
 std::string data, models;
 std::vector<std::string> only;
 double effort = 1;
+
+#ifdef FOVEA_TRAINING
 
 std::vector<std::string> stages() {
     std::vector<std::string> names(pointer_stages.begin(), pointer_stages.end());
@@ -43,6 +48,18 @@ Status train() {
     }
     return succeeded;
 }
+
+#else
+
+std::vector<std::string> stages() {
+    return {};
+}
+
+Status train() {
+    throw Error("this build has no training; configure Fovea's source with -DFOVEA_TRAINING=ON and build it");
+}
+
+#endif
 
 const Command command("train", "Rebuild the models that are built into Fovea",
                       "fovea train data/ analyzers/image/models",

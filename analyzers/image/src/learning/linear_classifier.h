@@ -21,7 +21,7 @@ class LinearClassifier {
         std::string label;
     };
 
-    /// `cost` is libsvm's C. Not thread-safe, as libsvm draws from rand().
+    /// `cost` is libsvm's C. Not thread-safe, as libsvm draws from rand(). Defined in training/.
     static LinearClassifier train(const std::vector<Sample>& samples, double cost, unsigned seed);
     /// Throws CorruptError.
     static LinearClassifier parse(std::string_view bytes);

@@ -134,8 +134,4 @@ void gather_evidence(std::vector<Suspect>& suspects, cv::Size picture, const std
     }
 }
 
-Logistic prior_decision() {
-    return {{-1.5F, 1, 0.4F, 0.7F, -1, -0.3F, 1.5F, -2, 1, -1.2F, 0.7F, -1.5F}};
-}
-
 }  // namespace fovea

@@ -36,9 +36,6 @@ std::vector<Suspect> examine(const OverlayModels& models, const cv::Mat& picture
 void gather_evidence(std::vector<Suspect>& suspects, cv::Size picture, const std::vector<PointerCue>& cues,
                      bool captioned);
 
-/// The weights that the decision's fit is drawn towards, since real figures give it few close cases.
-Logistic prior_decision();
-
 /// The detector's peaks that are worth examining. Large figures are often compound, with small pointers,
 /// so none is reduced by more than a third.
 inline Detections find_candidates(const OverlayModels& models, const cv::Mat& picture) {

@@ -12,7 +12,8 @@ struct Logistic {
 
     float logit(const std::vector<float>& features) const;
 
-    /// Newton's method, from `prior` and drawn towards it by a ridge. Truths may lie between 0 and 1.
+    /// Minimises cross-entropy + ridge |weights - prior|^2 / 2 by Newton's method. Truths may lie between
+    /// 0 and 1. Defined in training/.
     static Logistic fit(const std::vector<std::vector<float>>& features, const std::vector<float>& truths,
                         const Logistic& prior, double ridge);
 
