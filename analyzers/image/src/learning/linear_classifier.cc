@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
-#include "fovea/bytes.h"
+#include "network/matrix_bytes.h"
 
 namespace fovea {
 namespace {
@@ -52,7 +52,7 @@ std::string LinearClassifier::serialise() const {
     for (const auto* list : {&offsets_, &slopes_, &intercepts_}) {
         for (const double value : *list) writer.real(value);
     }
-    for (const float weight : weights_) writer.fixed<std::uint16_t>(cv::float16_t(weight).bits());
+    write_halves(writer, cv::Mat1f(weights_));
     return writer.bytes;
 }
 
@@ -68,9 +68,7 @@ LinearClassifier LinearClassifier::parse(std::string_view bytes) {
     for (auto* list : {&result.offsets_, &result.slopes_, &result.intercepts_}) {
         while (list->size() < pairs) list->push_back(reader.real());
     }
-    while (result.weights_.size() < pairs * result.names_.size()) {
-        result.weights_.push_back(cv::float16_t::fromBits(reader.fixed<std::uint16_t>()));
-    }
+    read_halves(reader, 1, static_cast<int>(pairs * result.names_.size())).copyTo(result.weights_);
     reader.expect_end();
     return result;
 }

@@ -7,16 +7,19 @@
 
 namespace fovea {
 
-/// Models store their numbers in half precision.
+/// Models store their numbers in half precision. The conversion goes through CV_16F, because OpenCV's
+/// scalar type for it changed its name in 4.10.
 inline void write_halves(ByteWriter& writer, const cv::Mat1f& values) {
-    for (const float value : values) writer.fixed<std::uint16_t>(cv::float16_t(value).bits());
+    cv::Mat halves;
+    values.convertTo(halves, CV_16F);
+    for (const std::uint16_t bits : std::span(halves.ptr<std::uint16_t>(), halves.total())) writer.fixed(bits);
 }
 
 inline cv::Mat1f read_halves(ByteReader& reader, int rows, int columns) {
-    ByteReader halves(reader.raw(std::uint64_t{2} * rows * columns));
-    cv::Mat1f values(rows, columns);
-    std::generate_n(values[0], values.total(),
-                    [&] { return float(cv::float16_t::fromBits(halves.fixed<std::uint16_t>())); });
+    ByteReader bits(reader.raw(std::uint64_t{2} * rows * columns));
+    cv::Mat halves(rows, columns, CV_16F), values;
+    std::generate_n(halves.ptr<std::uint16_t>(), halves.total(), [&] { return bits.fixed<std::uint16_t>(); });
+    halves.convertTo(values, CV_32F);
     return values;
 }
 
