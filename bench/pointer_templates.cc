@@ -7,9 +7,9 @@
 
 #include <numbers>
 
+#include "pointers/corpus.h"
 #include "pointers/evidence.h"
 #include "pointers/trace_boundaries.h"
-#include "pointers/corpus.h"
 #include "timing.h"
 
 namespace fovea {
@@ -102,14 +102,14 @@ std::vector<Trial> collect_trials(const char* labels) {
     const OverlayModels& models = OverlayModels::shipped();
     std::vector<Trial> trials;
     for (const Scene& scene : read_labelled_scenes(labels)) {
-        std::vector<Candidate> candidates = detect(models.detector, scene.pixels, -1).pointers;
+        std::vector<DetectedCandidate> candidates = detect(models.detector, scene.pixels, -1).pointers;
         std::vector<bool> met(scene.marks.size());
-        for (const Sighting& sighting : verify(models.verifier, scene.pixels, candidates)) {
-            const PointerShape& shape = sighting.shape;
+        for (const VerifiedCandidate& verified : verify(models.verifier, scene.pixels, candidates)) {
+            const PointerShape& shape = verified.shape;
             const auto mark = std::ranges::find_if(scene.marks, [&](const Mark& m) {
                 return matches(m, shape.tip, shape.direction, scene.pixels.size());
             });
-            Trial trial{trace_boundaries(scene.pixels, shape, sighting.paint),
+            Trial trial{trace_boundaries(scene.pixels, shape, verified.paint),
                         {},
                         std::max(6.F, 0.5F * shape.design.head_size())};
             if (mark != scene.marks.end()) {
@@ -117,7 +117,7 @@ std::vector<Trial> collect_trials(const char* labels) {
                     continue;
                 met[mark - scene.marks.begin()] = true;
                 trial.mark = *mark;
-            } else if (sighting.verifier_logit > -2) {
+            } else if (verified.verifier_logit > -2) {
                 continue;  // Perhaps a pointer seen from a wrong pose.
             }
             trials.push_back(std::move(trial));

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "network/trainer.h"
-#include "pointers/letters.h"
 #include "pointers/drawn_pointers.h"
 #include "pointers/lessons.h"
+#include "pointers/letters.h"
 #include "pointers/scenes.h"
 
 namespace fovea {
@@ -82,13 +82,15 @@ std::string held_out_news(const Network& network, const Corpus& corpus) {
     for (const float least_logit : {-2.F, 0.F}) {
         int wanted = 0, found = 0, candidates = 0;
         for (const Scene& scene : corpus.held_out) {
-            const std::vector<Candidate> pointers = detect(network, scene.pixels, least_logit).pointers;
+            const std::vector<DetectedCandidate> pointers =
+                detect(network, scene.pixels, least_logit).pointers;
             candidates += std::ssize(pointers);
             for (const Mark& mark : scene.marks) {
                 wanted += !mark.doubtful;
-                found += !mark.doubtful && std::ranges::any_of(pointers, [&](const Candidate& candidate) {
-                    return matches(mark, candidate.tip, candidate.direction, scene.pixels.size());
-                });
+                found +=
+                    !mark.doubtful && std::ranges::any_of(pointers, [&](const DetectedCandidate& candidate) {
+                        return matches(mark, candidate.tip, candidate.direction, scene.pixels.size());
+                    });
             }
         }
         news += fmt::format(" {} of {} held-out pointers among {} candidates;", found, wanted, candidates);

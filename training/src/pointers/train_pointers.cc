@@ -18,18 +18,18 @@ Logistic train_decision(const Corpus& corpus, const OverlayModels& models) {
     std::vector<std::vector<float>> evidence;
     std::vector<float> truths;
     for (const Scene& scene : corpus.held_out) {
-        std::vector<Suspect> suspects =
+        std::vector<ExaminedCandidate> all_examined =
             examine(models, scene.pixels, find_candidates(models, scene.pixels).pointers);
         for (const Figure& figure : {scene.figure, Figure()}) {
-            gather_evidence(suspects, scene.pixels.size(), find_pointer_cues(figure),
+            gather_evidence(all_examined, scene.pixels.size(), find_pointer_cues(figure),
                             !figure.caption.empty());
-            for (const Suspect& suspect : suspects) {
-                const PointerShape& shape = suspect.sighting.shape;
+            for (const ExaminedCandidate& examined : all_examined) {
+                const PointerShape& shape = examined.verified.shape;
                 const auto mark = std::ranges::find_if(scene.marks, [&](const Mark& m) {
                     return matches(m, shape.tip, shape.direction, scene.pixels.size());
                 });
                 if (mark != scene.marks.end() && mark->doubtful) continue;
-                evidence.push_back(suspect.evidence);
+                evidence.push_back(examined.evidence);
                 truths.push_back(float(mark != scene.marks.end()));
             }
         }

@@ -14,7 +14,7 @@ constexpr int batch = 64;
 /// A candidate in a real figure.
 struct Case {
     const Scene* scene;
-    Candidate candidate;
+    DetectedCandidate candidate;
     const Mark* mark;  ///< Null if it is no pointer.
     float last_logit = 0;
 };
@@ -30,7 +30,7 @@ struct Verdict {
     bool doubtful = false;
 };
 
-Verdict judge(const Scene& scene, const Candidate& candidate) {
+Verdict judge(const Scene& scene, const DetectedCandidate& candidate) {
     Verdict verdict;
     for (const Mark& mark : scene.marks) {
         const float reach = std::max(mark.design ? 5.F : 8.F,
@@ -47,9 +47,9 @@ Verdict judge(const Scene& scene, const Candidate& candidate) {
 std::vector<Case> collect_cases(const std::vector<Scene>& scenes, const Network& detector, size_t most) {
     std::vector<Case> cases;
     for (const Scene& scene : scenes) {
-        std::vector<Candidate> candidates = detect(detector, scene.pixels, -2.5F).pointers;
+        std::vector<DetectedCandidate> candidates = detect(detector, scene.pixels, -2.5F).pointers;
         candidates.resize(std::min(candidates.size(), most));
-        for (const Candidate& candidate : candidates) {
+        for (const DetectedCandidate& candidate : candidates) {
             const Verdict verdict = judge(scene, candidate);
             if (!verdict.doubtful) cases.push_back({&scene, candidate, verdict.mark, candidate.logit});
         }
@@ -57,7 +57,7 @@ std::vector<Case> collect_cases(const std::vector<Scene>& scenes, const Network&
     return cases;
 }
 
-Patch shaken_patch(Candidate candidate, Chance& chance) {
+Patch shaken_patch(DetectedCandidate candidate, Chance& chance) {
     candidate.tip += cv::Point2f(chance.normal(0.08F), chance.normal(0.08F)) * candidate.head_size;
     candidate.direction = unit_vector(angle_of(candidate.direction) +
                                       (candidate.asterisk ? chance.angle() : chance.normal(0.1F)));
@@ -128,7 +128,7 @@ class Curriculum {
     void add_drawn(ForwardPass& pass) {
         const Scene scene = drawn_scene(corpus_.backgrounds, 128, chance_);
         int mistakes = 0;
-        for (const Candidate& candidate : detect_at_scale(detector_, scene.pixels, -1.5F).pointers) {
+        for (const DetectedCandidate& candidate : detect_at_scale(detector_, scene.pixels, -1.5F).pointers) {
             const Verdict verdict = judge(scene, candidate);
             if (verdict.doubtful || (!verdict.mark && ++mistakes > 2) || lessons_.size() >= batch * 5 / 8)
                 continue;
@@ -184,17 +184,17 @@ std::string held_out_news(const Network& network, const std::vector<Case>& cases
 void mark_unlabelled(Corpus& corpus, const Network& detector, const Network& verifier) {
     for (auto* scenes : {&corpus.backgrounds, &corpus.captioned}) {
         for (Scene& scene : *scenes) {
-            std::vector<Candidate> candidates = detect(detector, scene.pixels, -1).pointers;
+            std::vector<DetectedCandidate> candidates = detect(detector, scene.pixels, -1).pointers;
             candidates.resize(std::min<size_t>(candidates.size(), 24));
-            std::vector<Sighting> sightings = verify(verifier, scene.pixels, candidates);
-            std::ranges::stable_sort(sightings, std::greater(), &Sighting::verifier_logit);
-            for (Sighting& sighting : sightings) {
-                const PointerShape& shape = sighting.shape;
+            std::vector<VerifiedCandidate> all_verified = verify(verifier, scene.pixels, candidates);
+            std::ranges::stable_sort(all_verified, std::greater(), &VerifiedCandidate::verifier_logit);
+            for (VerifiedCandidate& verified : all_verified) {
+                const PointerShape& shape = verified.shape;
                 // Under a silent caption, what looks like an arrowhead or asterisk is mostly a scanner's mark
                 // or text.
                 const bool shafted = shape.design.kind <= PointerKind::curved_arrow;
                 const float doubt = scenes == &corpus.captioned ? 0 : shafted ? 1 : 5;
-                const float sureness = sighting.verifier_logit + sighting.detector_logit / 2 - doubt;
+                const float sureness = verified.verifier_logit + verified.detector_logit / 2 - doubt;
                 const auto is_near = [&](const Mark& mark) {
                     return length_of(mark.tip - shape.tip) < 0.6F * shape.design.head_size();
                 };
@@ -203,7 +203,7 @@ void mark_unlabelled(Corpus& corpus, const Network& detector, const Network& ver
                     scene.lures.push_back(shape.tip);
                     continue;
                 }
-                trace_shaft(scene.pixels, sighting);
+                trace_shaft(scene.pixels, verified);
                 scene.marks.push_back({.kind = shape.design.kind,
                                        .tip = shape.tip,
                                        .direction = shape.direction,

@@ -45,7 +45,7 @@ float size_from(float logarithm) {
     return detector::unit_size * std::exp(std::clamp(logarithm, -1.2F, 1.7F));
 }
 
-Candidate read_candidate(const float* cell, cv::Point2f centre) {
+DetectedCandidate read_candidate(const float* cell, cv::Point2f centre) {
     using namespace detector;
     const float* likeliest = std::max_element(cell + kinds, cell + label);
     return {centre + cv::Point2f(cell[tip_x], cell[tip_y]) * stride,
@@ -54,19 +54,20 @@ Candidate read_candidate(const float* cell, cv::Point2f centre) {
 }
 
 /// Neighbouring cells describe one pointer again, but converging pointers may share a tip.
-bool repeats(const Candidate& a, const Candidate& b) {
+bool repeats(const DetectedCandidate& a, const DetectedCandidate& b) {
     return length_of(a.tip - b.tip) < std::max(6.F, 0.6F * std::max(a.head_size, b.head_size)) &&
            (a.asterisk || b.asterisk || a.direction.dot(b.direction) > 0.6F);
 }
 
 void keep_distinct(Detections& found) {
     std::ranges::stable_sort(found.labels, std::greater(), &LabelCandidate::logit);
-    std::ranges::stable_sort(found.pointers, std::greater(), &Candidate::logit);
+    std::ranges::stable_sort(found.pointers, std::greater(), &DetectedCandidate::logit);
     constexpr size_t most = 64;
-    std::vector<Candidate> distinct;
-    for (const Candidate& candidate : found.pointers) {
+    std::vector<DetectedCandidate> distinct;
+    for (const DetectedCandidate& candidate : found.pointers) {
         if (distinct.size() == most) break;
-        if (std::ranges::none_of(distinct, [&](const Candidate& kept) { return repeats(kept, candidate); }))
+        if (std::ranges::none_of(distinct,
+                                 [&](const DetectedCandidate& kept) { return repeats(kept, candidate); }))
             distinct.push_back(candidate);
     }
     found.pointers = std::move(distinct);
@@ -129,7 +130,7 @@ Detections detect(const Network& network, const cv::Mat& picture, float least_lo
         // The second scale is only for what is too large for the first.
         const float least_size = scale == first_scale ? 0 : 7;
         const Detections found = detect_at_scale(network, seen, least_logit);
-        for (Candidate candidate : found.pointers) {
+        for (DetectedCandidate candidate : found.pointers) {
             if (candidate.head_size < least_size) continue;
             candidate.tip = restore(candidate.tip);
             candidate.head_size /= scale;

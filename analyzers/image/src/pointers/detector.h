@@ -8,8 +8,9 @@
 
 namespace fovea {
 
-/// Where a pointer may be. The centre of the first pixel is (0.5, 0.5).
-struct Candidate {
+/// A pointer candidate at its first step: a peak of the detector. It becomes a VerifiedCandidate, an
+/// ExaminedCandidate and, if accepted, a Pointer. The centre of the first pixel is (0.5, 0.5).
+struct DetectedCandidate {
     cv::Point2f tip, direction{1, 0};
     float head_size = 0;  ///< See PointerDesign::head_size.
     bool asterisk = false;
@@ -22,7 +23,7 @@ struct LabelCandidate {
 };
 
 struct Detections {
-    std::vector<Candidate> pointers;  ///< The likeliest first.
+    std::vector<DetectedCandidate> pointers;  ///< The likeliest first.
     std::vector<LabelCandidate> labels;
 };
 

@@ -10,31 +10,31 @@ namespace fovea {
 struct OverlayModels {
     Network detector, verifier, letters;
     BoundaryModel boundaries;
-    Logistic decision;  ///< From Suspect::evidence to whether it is a pointer.
+    Logistic decision;  ///< From ExaminedCandidate::evidence to whether it is a pointer.
 
     /// Those built into the library.
     static const OverlayModels& shipped();
 };
 
-/// A candidate after every test of its pixels.
-struct Suspect {
-    Sighting sighting;
+/// A pointer candidate at its third and last step, after its outline is recognised and its colour named.
+struct ExaminedCandidate {
+    VerifiedCandidate verified;
     std::optional<Recognition> outline;
     std::string colour;
     std::vector<float> evidence;
 
-    /// An outline this good is trusted over the verifier's idea of the shape.
+    /// Above this score, the outline's kind and tail override the verifier's.
     bool has_clean_outline() const { return outline && outline->score > 0.4F; }
 };
 
-/// Verifies the candidates and recognises their outlines. No two of the suspects share a head, and the
+/// Verifies the candidates and recognises their outlines. No two of the results share a head, and the
 /// likeliest is first.
-std::vector<Suspect> examine(const OverlayModels& models, const cv::Mat& picture,
-                             std::vector<Candidate> candidates);
+std::vector<ExaminedCandidate> examine(const OverlayModels& models, const cv::Mat& picture,
+                                       std::vector<DetectedCandidate> candidates);
 
-/// Fills each suspect's evidence, from its own tests, the other suspects and the text.
-void gather_evidence(std::vector<Suspect>& suspects, cv::Size picture, const std::vector<PointerCue>& cues,
-                     bool captioned);
+/// Fills each candidate's `evidence`, from its own scores, the other candidates and the text.
+void gather_evidence(std::vector<ExaminedCandidate>& all_examined, cv::Size picture,
+                     const std::vector<PointerCue>& cues, bool captioned);
 
 /// The detector's peaks that are worth examining. Large figures are often compound, with small pointers,
 /// so none is reduced by more than a third.

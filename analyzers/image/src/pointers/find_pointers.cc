@@ -16,19 +16,19 @@
 namespace fovea {
 namespace {
 
-void add_pointer(Overlays& overlays, const Suspect& suspect, float logit, cv::Size size) {
-    const PointerShape& shape = suspect.sighting.shape;
+void add_pointer(Overlays& overlays, const ExaminedCandidate& examined, float logit, cv::Size size) {
+    const PointerShape& shape = examined.verified.shape;
     const auto within = [&](cv::Point2f p) {
         return Point{std::clamp<float>(p.x, 0, size.width), std::clamp<float>(p.y, 0, size.height)};
     };
-    Pointer pointer{shape.design.kind, within(shape.tip), {}, sigmoid(logit), suspect.colour};
+    Pointer pointer{shape.design.kind, within(shape.tip), {}, sigmoid(logit), examined.colour};
     if (pointer.kind != PointerKind::asterisk) pointer.tail = within(shape.tail);
     overlays.pointers.push_back(pointer);
     overlays.headings.push_back(pointer.tail ? shape.direction : cv::Point2f());
     const float rim = 1.5F + 0.1F * shape.design.head_size();
-    if (suspect.has_clean_outline()) add_ink(overlays.ink, size, suspect.outline->boundary, rim);
+    if (examined.has_clean_outline()) add_ink(overlays.ink, size, examined.outline->boundary, rim);
     // The verifier knows a curved shaft's course only roughly.
-    if (!suspect.has_clean_outline() || pointer.kind != PointerKind::curved_arrow)
+    if (!examined.has_clean_outline() || pointer.kind != PointerKind::curved_arrow)
         add_ink(overlays.ink, size, shape.outline, rim);
 }
 
@@ -50,15 +50,15 @@ Overlays find_pointers(const cv::Mat& picture, const Figure& figure) {
 Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure) {
     Detections found = find_candidates(models, picture);
     const std::vector<PointerCue> cues = find_pointer_cues(figure);
-    std::vector<Suspect> suspects = examine(models, picture, found.pointers);
-    gather_evidence(suspects, picture.size(), cues, !figure.caption.empty());
+    std::vector<ExaminedCandidate> all_examined = examine(models, picture, found.pointers);
+    gather_evidence(all_examined, picture.size(), cues, !figure.caption.empty());
     Overlays overlays;
     std::vector<PointerLook> looks;
-    for (const Suspect& suspect : suspects) {
-        const float logit = models.decision.logit(suspect.evidence);
+    for (const ExaminedCandidate& examined : all_examined) {
+        const float logit = models.decision.logit(examined.evidence);
         if (logit < 0) continue;
-        add_pointer(overlays, suspect, logit, picture.size());
-        const auto& [shape, paint] = std::tie(suspect.sighting.shape, suspect.sighting.paint);
+        add_pointer(overlays, examined, logit, picture.size());
+        const auto& [shape, paint] = std::tie(examined.verified.shape, examined.verified.paint);
         looks.push_back(
             {length_of(shape.tip - shape.tail), shape.design.shaft_width, paint.hollow, paint.dashed});
     }

@@ -8,13 +8,13 @@ namespace fovea {
 namespace {
 
 /// How much nearer to the ink's colour a shaft is at `point` than the tissue on its better side.
-float shaft_contrast(const cv::Mat& picture, const Sighting& sighting, cv::Point2f point,
+float shaft_contrast(const cv::Mat& picture, const VerifiedCandidate& verified, cv::Point2f point,
                      cv::Point2f normal) {
     const auto distance = [&](float offset) {
         return float(
-            cv::norm(colour_at(picture, point + normal * offset) - sighting.paint.colour, cv::NORM_L1));
+            cv::norm(colour_at(picture, point + normal * offset) - verified.paint.colour, cv::NORM_L1));
     };
-    const float half = sighting.shape.design.shaft_width / 2, rim = sighting.paint.hollow ? half : 0.6F;
+    const float half = verified.shape.design.shaft_width / 2, rim = verified.paint.hollow ? half : 0.6F;
     const float shaft = std::min({distance(0), distance(rim), distance(-rim)});
     const float left = distance(half + 2.5F), right = distance(-half - 2.5F);
     return 0.75F * std::min(left, right) + 0.25F * std::max(left, right) - shaft;
@@ -24,12 +24,12 @@ float shaft_contrast(const cv::Mat& picture, const Sighting& sighting, cv::Point
 
 /// Each ray from the tip scores the sum of its contrasts less a share of the contrast near the head; the
 /// tail is where that sum peaks. The share is small enough for dashes to outweigh their gaps.
-void trace_shaft(const cv::Mat& picture, Sighting& sighting) {
-    PointerDesign design = sighting.shape.design;
+void trace_shaft(const cv::Mat& picture, VerifiedCandidate& verified) {
+    PointerDesign design = verified.shape.design;
     const float head = design.head_size(), first = design.head_length + 1;
     if (design.kind != PointerKind::arrow || design.length < 0.75F * verifier::longest_seen * head) return;
-    const cv::Point2f tip = sighting.shape.tip;
-    const float heading = angle_of(sighting.shape.direction);
+    const cv::Point2f tip = verified.shape.tip;
+    const float heading = angle_of(verified.shape.direction);
     const cv::Rect2f bounds(0, 0, picture.cols, picture.rows);
     constexpr float step = 1.5F;
     constexpr int rays = 10;
@@ -39,7 +39,7 @@ void trace_shaft(const cv::Mat& picture, Sighting& sighting) {
         const cv::Point2f along = unit_vector(heading + turn);
         float sum = 0;
         for (int i = 0; i < near; ++i)
-            sum += shaft_contrast(picture, sighting, tip - along * (first + i * step), perpendicular(along));
+            sum += shaft_contrast(picture, verified, tip - along * (first + i * step), perpendicular(along));
         usual = std::max(usual, sum / near);
     }
     if (usual < 15) return;
@@ -51,7 +51,7 @@ void trace_shaft(const cv::Mat& picture, Sighting& sighting) {
         for (int i = 0; sum > peak - 0.6F * near * usual && bounds.contains(tip - along * (first + i * step));
              ++i) {
             const float contrast =
-                shaft_contrast(picture, sighting, tip - along * (first + i * step), perpendicular(along));
+                shaft_contrast(picture, verified, tip - along * (first + i * step), perpendicular(along));
             sum += std::clamp(contrast, 0.F, 1.2F * usual) - 0.35F * usual;
             peak = std::max(peak, sum);
             if (sum > best)
@@ -60,13 +60,13 @@ void trace_shaft(const cv::Mat& picture, Sighting& sighting) {
     }
     if (best_length < 0.8F * design.length) return;
     design.length = best_length;
-    sighting.shape = place_pointer(design, tip, best_angle);
+    verified.shape = place_pointer(design, tip, best_angle);
 }
 
-void measure_hue(const cv::Mat& picture, Sighting& sighting) {
-    if (saturation_of(sighting.paint.colour) < least_saturation) return;
-    const PointerShape& shape = sighting.shape;
-    const bool hollow = sighting.paint.hollow;
+void measure_hue(const cv::Mat& picture, VerifiedCandidate& verified) {
+    if (saturation_of(verified.paint.colour) < least_saturation) return;
+    const PointerShape& shape = verified.shape;
+    const bool hollow = verified.paint.hollow;
     // JPEG washes colour out of edges, so the purest sample is the truest.
     cv::Vec3f purest;
     for (int step = 1; step <= 10; ++step) {
@@ -80,7 +80,7 @@ void measure_hue(const cv::Mat& picture, Sighting& sighting) {
             if (saturation_of(colour) > saturation_of(purest)) purest = colour;
         }
     }
-    if (saturation_of(purest) >= least_saturation) sighting.paint.colour = purest;
+    if (saturation_of(purest) >= least_saturation) verified.paint.colour = purest;
 }
 
 void add_ink(cv::Mat& ink, cv::Size size, const std::vector<cv::Point2f>& outline, float rim) {

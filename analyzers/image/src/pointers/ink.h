@@ -5,10 +5,10 @@
 namespace fovea {
 
 /// Follows a straight shaft that leaves the verifier's patch, and moves the tail to its end.
-void trace_shaft(const cv::Mat& picture, Sighting& sighting);
+void trace_shaft(const cv::Mat& picture, VerifiedCandidate& verified);
 
 /// Takes a coloured pointer's hue from its own pixels, since the verifier's is rough.
-void measure_hue(const cv::Mat& picture, Sighting& sighting);
+void measure_hue(const cv::Mat& picture, VerifiedCandidate& verified);
 
 /// Marks in `ink` the pixels of an outline and of its blurred rim, `rim` wide. An empty `ink` is first given
 /// `size`.

@@ -84,11 +84,11 @@ std::vector<Boundary> trace_boundaries(const cv::Mat& picture, const PointerShap
 }
 
 std::optional<Recognition> recognise_outline(const BoundaryModel& model, const cv::Mat& picture,
-                                             const Sighting& sighting) {
-    const PointerShape& shape = sighting.shape;
+                                             const VerifiedCandidate& verified) {
+    const PointerShape& shape = verified.shape;
     std::optional<Recognition> best;
     if (shape.design.kind == PointerKind::asterisk) return best;
-    for (const Boundary& boundary : trace_boundaries(picture, shape, sighting.paint)) {
+    for (const Boundary& boundary : trace_boundaries(picture, shape, verified.paint)) {
         std::optional<Recognition> found =
             recognise_boundary(model, boundary, {shape.tip, 0.5F * shape.design.head_size()});
         if (found && (!best || found->score > best->score)) best = std::move(found);

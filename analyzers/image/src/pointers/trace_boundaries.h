@@ -12,8 +12,8 @@ std::vector<Boundary> trace_boundaries(const cv::Mat& picture, const PointerShap
 /// Shafts are followed for this many heads.
 constexpr float longest_traced = 6;
 
-/// The best recognition among those polygons that agrees with the sighting about the tip.
+/// The best recognition among those polygons that agrees with the verifier about the tip.
 std::optional<Recognition> recognise_outline(const BoundaryModel& model, const cv::Mat& picture,
-                                             const Sighting& sighting);
+                                             const VerifiedCandidate& verified);
 
 }  // namespace fovea

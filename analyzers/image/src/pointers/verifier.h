@@ -11,8 +11,8 @@ struct Paint {
     bool hollow = false, dashed = false;
 };
 
-/// What the verifier makes of a candidate.
-struct Sighting {
+/// A pointer candidate at its second step: the shape, paint and score that the verifier gives it.
+struct VerifiedCandidate {
     PointerShape shape;
     Paint paint;
     float detector_logit = 0, verifier_logit = 0;
@@ -47,11 +47,11 @@ enum Output {
 /// A shaft longer than this many heads leaves the patch.
 constexpr float longest_seen = 4;
 
-Patch patch_of(const Candidate& candidate);
+Patch patch_of(const DetectedCandidate& candidate);
 
 }  // namespace verifier
 
-std::vector<Sighting> verify(const Network& network, const cv::Mat& picture,
-                             const std::vector<Candidate>& candidates);
+std::vector<VerifiedCandidate> verify(const Network& network, const cv::Mat& picture,
+                                      const std::vector<DetectedCandidate>& candidates);
 
 }  // namespace fovea
