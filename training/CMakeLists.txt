@@ -5,4 +5,5 @@ target_include_directories(fovea_training PUBLIC internal PRIVATE src ${PROJECT_
 target_link_libraries(fovea_training
   PUBLIC fovea_image
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::fovea_eigen fovea_system::svm)
+fovea_embed(fovea_training labels)
 fovea_precompile(fovea_training <fmt/core.h> <opencv2/imgproc.hpp>)

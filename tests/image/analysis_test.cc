@@ -26,10 +26,6 @@ cv::Mat phantom(int scale = 1) {
     return pixels;
 }
 
-float cosine(const Descriptor& a, const Descriptor& b) {
-    return nearest_signature(a.signature, {&b.signature, 1}).similarity;
-}
-
 Box box_in(const char* text) {
     Box box;
     BOOST_REQUIRE(std::sscanf(text, "%f,%f,%f,%f", &box.x0, &box.y0, &box.x1, &box.y1) == 4);

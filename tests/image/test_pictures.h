@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <string>
 
+#include "fovea/distance.h"
 #include "fovea/error.h"
 
 namespace fovea::test {
@@ -23,6 +24,10 @@ inline cv::Mat blotches(cv::Size size, int seed) {
     cv::RNG(seed).fill(small, cv::RNG::UNIFORM, 30 + seed % 3 * 30, 130 + seed % 3 * 30);
     cv::resize(small, large, size, 0, 0, cv::INTER_LINEAR);
     return large;
+}
+
+inline float cosine(const Descriptor& a, const Descriptor& b) {
+    return nearest_signature(a.signature, {&b.signature, 1}).similarity;
 }
 
 /// The message of the Error that `work` throws, or "".

@@ -131,9 +131,9 @@ std::vector<Descriptor> characteristic_regions(PanelView& panel_view) {
 }  // namespace
 
 Example describe_example(std::string_view image, const Selection& selection, const AnalysisOptions& options) {
-    DecodedImage decoded = decode_image(image);
+    const DecodedImage decoded = decode_image(image);
     require_valid(selection, decoded);
-    FigureView view(std::move(decoded), {});
+    FigureView view(decoded, {});
     std::optional<PanelView> across_panels;
     const auto whole_figure = [&]() -> PanelView& {
         if (view.panels.size() == 1) return view.panels[0];

@@ -61,16 +61,16 @@ Descriptor PanelView::describe_with(const cv::Mat1f& signature, const Footprint&
     return descriptor;
 }
 
-FigureView::FigureView(DecodedImage decoded, const Figure& figure)
-    : image(std::move(decoded)),
-      overlays(find_pointers(image.pixels, figure)),
-      clean(image.pixels),
-      sub_captions(split_caption(figure.caption)) {
+FigureView::FigureView(const DecodedImage& decoded, const Figure& figure)
+    : FigureView(decoded, find_pointers(decoded.pixels, figure),
+                 split_panels(decoded.pixels, std::ssize(split_caption(figure.caption)))) {}
+
+FigureView::FigureView(DecodedImage decoded, Overlays found, const std::vector<cv::Rect>& frames)
+    : image(std::move(decoded)), overlays(std::move(found)), clean(image.pixels) {
     if (!overlays.ink.empty()) {
         clean = image.pixels.clone();
         erase_ink(clean, overlays.ink);
     }
-    const std::vector<cv::Rect> frames = split_panels(image.pixels, std::ssize(sub_captions));
     const int area = std::max<int>(least_panel_pixels, working_pixels / frames.size());
     for (const cv::Rect& frame : frames) panels.emplace_back(clean, frame, area);
 }
@@ -83,13 +83,13 @@ int FigureView::panel_at(Point p) const {
     return static_cast<int>(std::ranges::min_element(panels, {}, distance) - panels.begin());
 }
 
-std::vector<PanelReading> FigureView::read_panels() const {
+const std::vector<PanelReading>& FigureView::read_panels() {
+    if (!readings_.empty()) return readings_;
     float total = 0;
     for (const PanelView& panel : panels) total += panel.picture().frame.area();
-    std::vector<PanelReading> readings(panels.size());
-    for (size_t i = 0; i < panels.size(); ++i)
-        readings[i] = {panels[i].read(), panels[i].picture().frame.area() / total};
-    return readings;
+    for (const PanelView& panel : panels)
+        readings_.push_back({panel.read(), panel.picture().frame.area() / total});
+    return readings_;
 }
 
 void FigureView::choose_pointer_regions(RegionSelector selector) {
@@ -98,12 +98,16 @@ void FigureView::choose_pointer_regions(RegionSelector selector) {
     select_regions(clean, static_cast<float>(clean.cols) / image.width, selector, hierarchy_of, overlays);
 }
 
+void FigureView::describe_region(Region& region, const std::vector<std::string>& extras) const {
+    region.descriptor = panels[region.panel].describe(region.box, extras);
+    region.box = image.to_original(region.box);
+}
+
 std::vector<Pointer> FigureView::described_pointers(const AnalysisOptions& options) {
     choose_pointer_regions(options.selector);
     std::vector<Pointer> pointers = overlays.pointers;
     for (Pointer& pointer : pointers) {
-        pointer.roi.descriptor = panels[pointer.roi.panel].describe(pointer.roi.box, options.extras);
-        pointer.roi.box = image.to_original(pointer.roi.box);
+        describe_region(pointer.roi, options.extras);
         pointer.tip = image.to_original(pointer.tip);
         if (pointer.tail) pointer.tail = image.to_original(*pointer.tail);
     }

@@ -20,7 +20,7 @@ class PanelView {
     /// Made on first use.
     const Hierarchy& hierarchy();
 
-    /// What the picture model makes of it.
+    /// The picture model's outputs for it.
     PictureReading read() const;
 
     Descriptor describe_whole(const PictureReading& reading,
@@ -46,22 +46,29 @@ class PanelView {
 
 /// What analysis, examples and the SVG layer all start from. Coordinates are those of image.pixels.
 struct FigureView {
-    FigureView(DecodedImage decoded, const Figure& figure);
+    /// Finds the overlays and the panels.
+    FigureView(const DecodedImage& decoded, const Figure& figure);
+    /// From overlays and panels that are known.
+    FigureView(DecodedImage decoded, Overlays found, const std::vector<cv::Rect>& frames);
 
     /// The panel that holds `p`, or else the nearest.
     int panel_at(Point p) const;
-    /// Each panel's reading, and its share of their area.
-    std::vector<PanelReading> read_panels() const;
+    /// Each panel's reading, and its share of their area. Made on first use.
+    const std::vector<PanelReading>& read_panels();
     /// Gives each pointer its region's box and panel.
     void choose_pointer_regions(RegionSelector selector);
+    /// Gives a region its descriptor, and converts its box to the pixels of the original image.
+    void describe_region(Region& region, const std::vector<std::string>& extras) const;
     /// The pointers with their regions chosen and described, in the pixels of the original image.
     std::vector<Pointer> described_pointers(const AnalysisOptions& options);
 
     DecodedImage image;
     Overlays overlays;
     cv::Mat clean;  ///< image.pixels without the overlays' ink.
-    std::vector<SubCaption> sub_captions;
     std::vector<PanelView> panels;
+
+  private:
+    std::vector<PanelReading> readings_;
 };
 
 /// Selection::segments and the SVG layer name a segment by panel * segment_ids_per_panel + its index.

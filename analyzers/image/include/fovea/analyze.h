@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +35,22 @@ struct AnalysisOptions {
 Analysis analyze_figure(const Figure& figure, std::optional<std::string_view> image,
                         const AnalysisOptions& options = {});
 
+/// The name and version of each stage that `options` turns on. A version covers the stage's code and models,
+/// the options that it depends on and, where it reads it, the imaging lexicon. That of "descriptors" is
+/// descriptor_model_id() followed by the extras.
+std::map<std::string, std::string> stage_versions(const AnalysisOptions& options);
+
+/// Makes a stored analysis equal to analyze_figure's for the same image bytes. It runs only the stages whose
+/// version or inputs differ from their records, or that were run on the thumbnail, and calls `load_image` at
+/// most once, if one of them needs pixels. For a changed image, start from an empty analysis.
+///
+/// If `load_image` gives nothing, what needs the image is kept with its old record. The exception is
+/// descriptors of another model, or without the wanted extras: they are made from the thumbnail, if there is
+/// one. Throws Error as analyze_figure does, and then leaves `analysis` unchanged.
+void update_analysis(Analysis& analysis, const Figure& figure,
+                     const std::function<std::optional<std::string>()>& load_image,
+                     const AnalysisOptions& options);
+
 /// The part of an example image that a user chose, in one of these ways or none.
 struct Selection {
     std::optional<Box> box;
@@ -49,7 +67,7 @@ Example describe_example(std::string_view image, const Selection& selection = {}
 /// Names the models and algorithms behind descriptors. Those made under different names cannot be compared.
 std::string descriptor_model_id();
 
-/// Names everything that analyze_figure's result depends on.
+/// The versions of all the stages under the default options, as one text.
 std::string analysis_model_id();
 
 }  // namespace fovea

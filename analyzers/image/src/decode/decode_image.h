@@ -30,6 +30,9 @@ struct DecodedImage {
     }
 };
 
+/// Raise the number when some file decodes to other pixels, so that stored analyses are made again.
+constexpr std::string_view decoder_version = "decoder-2";
+
 /// Figures are analysed at no more than this many pixels a side.
 constexpr int analysis_side = 1100;
 

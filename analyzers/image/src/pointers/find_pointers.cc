@@ -11,7 +11,6 @@
 #include "pointers/evidence.h"
 #include "pointers/ink.h"
 #include "pointers/letters.h"
-#include "pointers/select_regions.h"
 
 namespace fovea {
 namespace {
@@ -75,12 +74,12 @@ Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, cons
     return overlays;
 }
 
-std::string pointer_model_id() {
-    const std::string digests = fmt::format(
-        "{}{}{}{}{}{}", embedded::pointer_detector_net_digest(), embedded::pointer_verifier_net_digest(),
-        embedded::pointer_letters_net_digest(), embedded::pointer_boundaries_bin_digest(),
-        embedded::pointer_decision_txt_digest(), RegionModels::shipped_digest());
-    return "pointers-" + short_digest(digests);
+std::string pointer_models_digest() {
+    const std::string digests =
+        fmt::format("{}{}{}{}{}", embedded::pointer_detector_net_digest(),
+                    embedded::pointer_verifier_net_digest(), embedded::pointer_letters_net_digest(),
+                    embedded::pointer_boundaries_bin_digest(), embedded::pointer_decision_txt_digest());
+    return short_digest(digests);
 }
 
 }  // namespace fovea

@@ -14,7 +14,7 @@ struct Overlays {
     std::vector<Pointer> pointers;      ///< The likeliest first, and without regions: see select_regions.
     std::vector<cv::Point2f> headings;  ///< The way each one's head points; zero for an asterisk.
     std::vector<Letter> letters;
-    cv::Mat ink;  ///< CV_8U, non-zero on the overlays' own pixels. Empty if there are none.
+    cv::Mat ink;  ///< CV_8U, 255 on the overlays' own pixels. Empty if there are none.
 };
 
 /// `picture` is 8-bit grey or BGR, and its longer side is at most about 1,100 pixels. The figure's
@@ -28,8 +28,8 @@ Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, cons
 /// Fills the pixels under `ink` from those around them.
 void erase_ink(cv::Mat& picture, const cv::Mat& ink);
 
-/// Names the models and algorithms behind find_pointers.
-std::string pointer_model_id();
+/// A digest of the models behind find_pointers.
+std::string pointer_models_digest();
 
 /// Draws panels, pointers, their regions and letters. `bgr` may be a scaled copy of the figure.
 void draw_analysis(cv::Mat& bgr, const Analysis& analysis);

@@ -1,0 +1,57 @@
+#include "stages/stage.h"
+
+#include <utility>
+
+#include "fovea/bytes.h"
+#include "learning/caption_terms.h"
+#include "stages/notes.h"
+
+namespace fovea {
+
+const DecodedImage* Workspace::image() {
+    if (const ImageSource source = std::exchange(source_, nullptr)) {
+        if (const std::optional<std::string_view> bytes = source()) image_ = decode_image(*bytes);
+    }
+    return image_ ? &*image_ : nullptr;
+}
+
+FigureView* Workspace::view() {
+    if (!view_ && image() != nullptr) {
+        const cv::Size size = image_->pixels.size();
+        view_.emplace(*image_, overlays_from_notes(record("pointers").notes, analysis.pointers, size),
+                      frames_from_notes(record("panels").notes, size));
+        if (view_->panels.size() != analysis.panels.size())
+            throw CorruptError("a stored analysis disagrees with its notes about the panels");
+    }
+    return view_ ? &*view_ : nullptr;
+}
+
+const StageRecord& Workspace::record(const std::string& stage) const {
+    static const StageRecord none;
+    const auto found = analysis.stages.find(stage);
+    return found == analysis.stages.end() ? none : found->second;
+}
+
+const std::vector<SubCaption>& Workspace::sub_captions() {
+    if (!sub_captions_) sub_captions_ = split_caption(figure.caption);
+    return *sub_captions_;
+}
+
+const std::vector<std::string>& Workspace::caption_terms() {
+    if (!caption_terms_) caption_terms_ = fovea::caption_terms(figure.caption);
+    return *caption_terms_;
+}
+
+std::uint64_t joint_hash(std::initializer_list<std::string_view> parts) {
+    ByteWriter writer;
+    for (const std::string_view part : parts) writer.text(part);
+    return hash_bytes(writer.bytes);
+}
+
+std::string joint_digest(std::initializer_list<std::string_view> digests) {
+    std::string all;
+    for (const std::string_view digest : digests) all += digest;
+    return short_digest(all);
+}
+
+}  // namespace fovea
