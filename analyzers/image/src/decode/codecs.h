@@ -15,7 +15,7 @@ struct CodecImage {
 
 CodecImage decode_jpeg(std::string_view bytes, int longer_side);
 CodecImage decode_png(std::string_view bytes);
-CodecImage decode_tiff(std::string_view bytes, int longer_side);
+CodecImage decode_tiff(std::string_view bytes);
 CodecImage decode_gif(std::string_view bytes);
 CodecImage decode_webp(std::string_view bytes);
 

@@ -25,7 +25,7 @@ CodecImage decode_stored(std::string_view bytes, int longer_side) {
     const auto type = image_media_type(bytes);
     if (type == "image/jpeg") return decode_jpeg(bytes, longer_side);
     if (type == "image/png") return decode_png(bytes);
-    if (type == "image/tiff") return decode_tiff(bytes, longer_side);
+    if (type == "image/tiff") return decode_tiff(bytes);
     if (type == "image/gif") return decode_gif(bytes);
     if (type == "image/webp") return decode_webp(bytes);
     throw Error("not a JPEG, PNG, TIFF, GIF or WebP image");

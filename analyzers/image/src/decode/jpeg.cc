@@ -24,6 +24,35 @@ bool is_harmless(tjhandle decoder, std::string_view bytes) {
     return false;
 }
 
+/// Whether a Huffman-coded file has begun the last scan of every coefficient, and has no end marker. A
+/// progressive file that is cut between scans decodes without complaint, so the scans' headers must tell.
+bool lacks_end_after_last_scan(std::string_view bytes) {
+    const auto byte = [&](size_t at) -> int { return at < bytes.size() ? as_unsigned(bytes)[at] : 0; };
+    constexpr int baseline = 0xC0, progressive = 0xC2, first_restart = 0xD0, end = 0xD9, scan = 0xDA;
+    int frame = 0, wanted = 0, finished = 0;
+    for (size_t at = 2; (at = bytes.find('\xFF', at)) != std::string_view::npos; ++at) {
+        const int marker = byte(at + 1);
+        if (marker == end) return false;
+        if (marker < baseline || marker == 0xFF || (marker >= first_restart && marker < end)) continue;
+        if (marker <= progressive) {
+            frame = marker;
+            wanted = 64 * byte(at + 9);
+        } else if (marker == scan) {
+            // After the components come the first and last coefficient, and the number of bits still to come.
+            const int components = byte(at + 4);
+            const size_t band = at + 5 + size_t{2} * components;
+            if (frame != progressive) {
+                finished += 64 * components;
+            } else if (byte(band + 2) % 16 == 0) {
+                finished += (byte(band + 1) - byte(band) + 1) * components;
+            }
+            if (finished > wanted) return false;
+        }
+        at += 1 + 256 * byte(at + 2) + byte(at + 3);
+    }
+    return wanted > 0 && finished == wanted;
+}
+
 /// CMYK JPEGs store each ink inverted, as Photoshop does.
 cv::Mat bgr_from_inks(const cv::Mat& inks) {
     cv::Mat planes[4], bgr;
@@ -48,10 +77,14 @@ CodecImage decode_jpeg(std::string_view bytes, int longer_side) {
     const tjscalingfactor scale{std::clamp(8 * longer_side / std::max(width, height), 1, 8), 8};
     const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
     image.pixels.create(TJSCALED(height, scale), TJSCALED(width, scale), inks ? CV_8UC4 : CV_8UC3);
-    const int status =
-        tjDecompress2(decoder.get(), as_unsigned(bytes), bytes.size(), image.pixels.data, image.pixels.cols,
-                      0, image.pixels.rows, inks ? TJPF_CMYK : TJPF_BGR, TJFLAG_LIMITSCANS);
-    if (status != 0 && !is_harmless(decoder.get(), bytes))
+    const auto decodes_cleanly = [&](std::string_view file) {
+        return tjDecompress2(decoder.get(), as_unsigned(file), file.size(), image.pixels.data,
+                             image.pixels.cols, 0, image.pixels.rows, inks ? TJPF_CMYK : TJPF_BGR,
+                             TJFLAG_LIMITSCANS) == 0;
+    };
+    // With the end marker added, the decoder complains only if pixels are missing.
+    if (!decodes_cleanly(bytes) && !is_harmless(decoder.get(), bytes) &&
+        !(lacks_end_after_last_scan(bytes) && decodes_cleanly(std::string(bytes) + "\xFF\xD9")))
         throw_damaged("JPEG", tjGetErrorStr2(decoder.get()));
     if (inks) image.pixels = bgr_from_inks(image.pixels);
     return image;
