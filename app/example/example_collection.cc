@@ -6,9 +6,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "decode/decode_image.h"
-#include "phantoms.h"
 #include "fovea/bytes.h"
 #include "fovea/figure.h"
+#include "phantoms.h"
 #include "pointers/pointer_shapes.h"
 #include "pointers/stencil.h"
 

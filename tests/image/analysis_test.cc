@@ -157,6 +157,28 @@ BOOST_AUTO_TEST_CASE(a_caption_alone_gives_labels) {
     BOOST_TEST(of("").modality.empty());
 }
 
+BOOST_AUTO_TEST_CASE(without_an_image_only_a_stated_modality_is_given) {
+    const std::vector<std::pair<std::string, std::string>> expected{
+        {"CT and MRI of the liver.", ""},
+        {"A man of 60. Axial CT shows a mass. MRI later confirmed it.", "ct"},
+        {"PET/CT of the chest.", "nuclear"},
+        {"CT angiogram after laparoscopic repair.", "ct"},
+        {"Radiographs of the knee: (a) frontal and (b) lateral views.", "radiograph"},
+        {"(A) Chest radiograph. (B) Photomicrograph of the biopsy.", "mixed"},
+        {"Study flowchart. TTE, transthoracic echocardiogram.", "diagram"},
+        {"Mosquito nets handed out, by village.", ""},
+        {"Left femur. A, anterior; B, lateral views.", ""},
+        {"The hardcover edition, US$30.00.", ""},
+        {"X-ray diffraction images of the crystals.", ""},
+        {"Timeline. CT = chemotherapy, RT = radiotherapy of the neck.", ""},
+        {"Mean liver volume measured on CT images.", ""},
+        {"The wound two days after ultrasound.", ""},
+        {"(A) Growth of the tumours. (B) Weight of the mice. (C) Confocal images.", ""}};
+    for (const auto& [caption, modality] : expected)
+        BOOST_TEST(likeliest(analyze_figure({.caption = caption}, std::nullopt).modality) == modality,
+                   caption);
+}
+
 BOOST_AUTO_TEST_CASE(projections_agree_with_a_plain_product) {
     cv::Mat1f features(5, 301), mean(1, 301), directions(301, 48);
     cv::RNG random(2);

@@ -1,12 +1,12 @@
 #include <boost/test/unit_test.hpp>
-#include <opencv2/imgproc.hpp>
 #include <fstream>
+#include <opencv2/imgproc.hpp>
 
 #include "decode/decode_image.h"
 #include "drawn_arrows.h"
+#include "example_collection.h"
 #include "fovea/analyze.h"
 #include "fovea/bytes.h"
-#include "example_collection.h"
 #include "pointers/evidence.h"
 #include "pointers/find_pointers.h"
 #include "pointers/select_regions.h"
@@ -160,8 +160,7 @@ BOOST_AUTO_TEST_CASE(the_example_collection_shows_what_its_captions_say) {
         const std::vector<Pointer> found = find_pointers(pixels, figure).pointers;
         BOOST_TEST(found.size() == (cues.empty() ? 0U : cues[0].count == 1 ? 1U : 2U), figure.id);
         for (const Pointer& pointer : found)
-            BOOST_TEST((!cues.empty() && pointer.kind == cues[0].kind && !pointer.phrase.empty()),
-                       figure.id);
+            BOOST_TEST((!cues.empty() && pointer.kind == cues[0].kind && !pointer.phrase.empty()), figure.id);
     }
     const std::string first = read_file(folder / "demo/images/liver-1.jpg");
     write_example_collection(folder / "demo");

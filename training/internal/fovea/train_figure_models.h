@@ -19,7 +19,7 @@ struct FigureTraining {
     std::function<void(const std::string&)> report = [](const std::string&) {};
 };
 
-/// The picture model, which gives whole-picture signatures, and the three modality classifiers. Throws Error.
+/// The picture model, which gives whole-picture signatures, and the two modality classifiers. Throws Error.
 void train_picture_models(const FigureTraining& training);
 
 /// The projection for region signatures, and the codebook of visual concepts. Throws Error.

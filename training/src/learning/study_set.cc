@@ -10,8 +10,8 @@
 #include "fovea/bytes.h"
 #include "fovea/tokens.h"
 #include "learning/caption_terms.h"
-#include "learning/picture_model.h"
 #include "learning/matrices.h"
+#include "learning/picture_model.h"
 
 namespace fovea {
 namespace {

@@ -9,8 +9,8 @@
 #include "fovea/train_figure_models.h"
 #include "learning/caption_terms.h"
 #include "learning/figure_labels.h"
-#include "learning/projection.h"
 #include "learning/measures.h"
+#include "learning/projection.h"
 #include "learning/train_picture_model.h"
 
 namespace fovea {
@@ -62,8 +62,7 @@ cv::Vec2d train_classifier(const FigureTraining& training, const std::string& na
 void train_modality(const FigureTraining& training, const std::vector<StudyFigure>& figures,
                     const std::vector<std::vector<PanelReading>>& readings) {
     cv::Vec2d overall;
-    for (const auto& [evidence, name] :
-         {std::pair{Evidence::image, "image"}, {Evidence::caption, "caption"}, {Evidence::both, "both"}}) {
+    for (const auto& [evidence, name] : {std::pair{Evidence::image, "image"}, {Evidence::both, "both"}}) {
         std::vector<LabelledSample> samples;
         for (size_t i = 0; i < figures.size(); ++i) {
             const StudyFigure& study = figures[i];

@@ -1,7 +1,7 @@
 #include "learning/train_dictionaries.h"
 
-#include "learning/projection.h"
 #include "learning/matrices.h"
+#include "learning/projection.h"
 #include "network/product.h"
 
 namespace fovea {

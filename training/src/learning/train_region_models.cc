@@ -5,11 +5,11 @@
 #include "descriptors/visual_concepts.h"
 #include "figure_view.h"
 #include "fovea/train_figure_models.h"
+#include "learning/matrices.h"
+#include "learning/measures.h"
 #include "learning/projection.h"
 #include "learning/region_signature.h"
 #include "learning/stored_matrix.h"
-#include "learning/matrices.h"
-#include "learning/measures.h"
 #include "learning/study_set.h"
 #include "segmentation/salient_segments.h"
 

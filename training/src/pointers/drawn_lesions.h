@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "pointers/chance.h"
-#include "pointers/region_proposer.h"
 #include "pointers/corpus.h"
+#include "pointers/region_proposer.h"
 
 namespace fovea {
 

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "network/network.h"
+#include "pointers/corpus.h"
 #include "pointers/evidence.h"
 #include "pointers/select_regions.h"
-#include "pointers/corpus.h"
 
 namespace fovea {
 

@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "pointers/detector.h"
-#include "pointers/letters.h"
 #include "pointers/drawn_pointers.h"
+#include "pointers/letters.h"
 
 namespace fovea {
 namespace {

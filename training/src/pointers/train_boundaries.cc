@@ -1,8 +1,8 @@
 #include <opencv2/imgproc.hpp>
 
-#include "pointers/trace_boundaries.h"
 #include "pointers/lessons.h"
 #include "pointers/scenes.h"
+#include "pointers/trace_boundaries.h"
 
 namespace fovea {
 namespace {

@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "network/trainer.h"
-#include "pointers/letters.h"
 #include "pointers/lessons.h"
+#include "pointers/letters.h"
 #include "pointers/scenes.h"
 
 namespace fovea {

@@ -4,18 +4,22 @@
 #include <utility>
 
 #include "fovea/plain_text.h"
-#include "fovea/vocabulary.h"
 
 namespace fovea {
 
-std::vector<std::string> caption_terms(std::string_view caption) {
-    const std::vector<Token> tokens = tokenize(caption);
-    if (tokens.empty()) return {};
+const Vocabulary& loaded_imaging_lexicon() {
     static const Vocabulary lexicon = [] {
         Vocabulary vocabulary = imaging_lexicon();
         vocabulary.load_all();
         return vocabulary;
     }();
+    return lexicon;
+}
+
+std::vector<std::string> caption_terms(std::string_view caption) {
+    const std::vector<Token> tokens = tokenize(caption);
+    if (tokens.empty()) return {};
+    const Vocabulary& lexicon = loaded_imaging_lexicon();
     std::vector<std::string> terms;
     for (const Token& token : tokens) {
         if (token.stem.size() > 1 && !is_digit(token.stem[0])) terms.push_back(token.stem);

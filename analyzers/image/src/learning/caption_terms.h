@@ -4,7 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "fovea/vocabulary.h"
+
 namespace fovea {
+
+/// The imaging lexicon, compiled on first use. Thread-safe.
+const Vocabulary& loaded_imaging_lexicon();
 
 /// What the classifiers know of a caption, sorted and distinct: the stems of its words, and "#id" for each
 /// concept of the imaging lexicon that it names or implies, "@class" for that concept's class, and "^id" for

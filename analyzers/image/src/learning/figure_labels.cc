@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "embedded/modality_both_svm.h"
-#include "embedded/modality_caption_svm.h"
 #include "embedded/modality_image_svm.h"
 #include "embedded/utility_svm.h"
 
@@ -55,20 +54,16 @@ Features panel_features(const std::vector<PanelReading>& panels) {
 Features modality_features(Evidence evidence, const std::vector<std::string>& terms,
                            const std::vector<PanelReading>& panels) {
     Features features = evidence == Evidence::image ? Features{} : caption_features(terms);
-    if (evidence != Evidence::caption)
-        std::ranges::copy(panel_features(panels), std::back_inserter(features));
+    std::ranges::copy(panel_features(panels), std::back_inserter(features));
     return features;
 }
 
 std::vector<LabelProbability> classify_modality(const std::vector<std::string>& terms,
                                                 const std::vector<PanelReading>& panels) {
-    if (terms.empty() && panels.empty()) return {};
+    if (panels.empty()) return {};
     if (terms.empty())
         return shipped<embedded::modality_image_svm>().classify(
             modality_features(Evidence::image, terms, panels));
-    if (panels.empty())
-        return shipped<embedded::modality_caption_svm>().classify(
-            modality_features(Evidence::caption, terms, panels));
     return shipped<embedded::modality_both_svm>().classify(modality_features(Evidence::both, terms, panels));
 }
 

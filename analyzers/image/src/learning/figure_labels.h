@@ -12,11 +12,11 @@ Features caption_features(const std::vector<std::string>& terms);
 Features panel_features(const std::vector<PanelReading>& panels);
 
 /// One modality classifier is trained for each of these.
-enum class Evidence { image, caption, both };
+enum class Evidence { image, both };
 Features modality_features(Evidence evidence, const std::vector<std::string>& terms,
                            const std::vector<PanelReading>& panels);
 
-/// By the shipped classifiers, the likeliest first. Nothing when there is nothing to go on.
+/// By the shipped classifiers, the likeliest first. No modality without panels, and no utility without terms.
 std::vector<LabelProbability> classify_modality(const std::vector<std::string>& terms,
                                                 const std::vector<PanelReading>& panels);
 std::vector<LabelProbability> classify_utility(const std::vector<std::string>& terms);

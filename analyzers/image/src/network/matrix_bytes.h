@@ -12,7 +12,8 @@ namespace fovea {
 inline void write_halves(ByteWriter& writer, const cv::Mat1f& values) {
     cv::Mat halves;
     values.convertTo(halves, CV_16F);
-    for (const std::uint16_t bits : std::span(halves.ptr<std::uint16_t>(), halves.total())) writer.fixed(bits);
+    for (const std::uint16_t bits : std::span(halves.ptr<std::uint16_t>(), halves.total()))
+        writer.fixed(bits);
 }
 
 inline cv::Mat1f read_halves(ByteReader& reader, int rows, int columns) {

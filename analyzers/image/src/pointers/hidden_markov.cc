@@ -9,8 +9,7 @@ cv::Mat1d HiddenMarkov::forward(const std::vector<int>& symbols) const {
     alpha(0, 0) = emissions(0, symbols[0]);
     for (int t = 1; t < alpha.rows; ++t) {
         for (int to = 0; to < states; ++to) {
-            for (int from = 0; from <= to; ++from)
-                alpha(t, to) += alpha(t - 1, from) * transitions(from, to);
+            for (int from = 0; from <= to; ++from) alpha(t, to) += alpha(t - 1, from) * transitions(from, to);
             alpha(t, to) *= emissions(to, symbols[t]);
         }
     }

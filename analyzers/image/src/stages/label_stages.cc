@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "embedded/modality_both_svm.h"
-#include "embedded/modality_caption_svm.h"
 #include "embedded/modality_image_svm.h"
 #include "embedded/picture_model.h"
 #include "embedded/utility_svm.h"
 #include "fovea/bytes.h"
 #include "fovea/vocabulary.h"
 #include "learning/figure_labels.h"
+#include "learning/stated_modality.h"
 #include "stages/stage.h"
 
 namespace fovea {
@@ -44,9 +44,8 @@ std::vector<PanelReading> readings_from_notes(std::string_view notes) {
 }
 
 std::string modality_version(const AnalysisOptions&) {
-    return "modality-2-" +
-           joint_digest({embedded::modality_both_svm_digest(), embedded::modality_caption_svm_digest(),
-                         embedded::modality_image_svm_digest(), imaging_lexicon_origin()});
+    return "modality-3-" + joint_digest({embedded::modality_both_svm_digest(),
+                                         embedded::modality_image_svm_digest(), imaging_lexicon_origin()});
 }
 
 std::uint64_t modality_inputs(Workspace& work) {
@@ -54,9 +53,17 @@ std::uint64_t modality_inputs(Workspace& work) {
 }
 
 std::optional<StageOutput> label_modality(Workspace& work) {
+    if (!work.analysis.has_image()) {
+        // About the share of such statements that are right.
+        constexpr float probability = 0.95F;
+        work.analysis.modality.clear();
+        if (const std::optional<std::string_view> stated = stated_modality(work.figure.caption))
+            work.analysis.modality.push_back({std::string(*stated), probability});
+        return StageOutput{};
+    }
     const StageRecord& kinds = work.record("picture_kinds");
     // A label that was made from the picture is better than a new one from the caption alone.
-    if (work.analysis.has_image() && kinds.version != kinds_version(work.options)) return {};
+    if (kinds.version != kinds_version(work.options)) return {};
     work.analysis.modality = classify_modality(work.caption_terms(), readings_from_notes(kinds.notes));
     return StageOutput{};
 }
