@@ -30,7 +30,7 @@ class PanelView {
     Descriptor describe(const Box& box, const std::vector<std::string>& extras = {}) const {
         return describe(Footprint::of_box(picture_, box), extras);
     }
-    /// What a region's signature is projected from.
+    /// The features that are projected to give a region's signature.
     cv::Mat1f region_features(const Box& box) const;
 
   private:

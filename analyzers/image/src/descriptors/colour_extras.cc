@@ -30,7 +30,7 @@ ExtraBytes colour_layout(const cv::Mat& bgr) {
 }
 
 // Four colours by k-means in CIE LUV. They are laid out from dark to light over 16 slots, each as long as its
-// share, so the distance is that of moving one picture's colours onto the other's in order of lightness.
+// share, so that Euclidean distance approximates the earth mover's distance between two palettes.
 ExtraBytes dominant_colours(const cv::Mat& bgr) {
     constexpr int colours = 4, side = 32, count = side * side, slots = 16;
     cv::Mat small, luv;

@@ -20,7 +20,7 @@ using ExtraBytes = std::vector<std::uint8_t>;
 ExtraBytes extra_descriptor(const std::string& name, const cv::Mat& bgr, const Responses& responses,
                             cv::Rect2f box);
 
-/// Those below take a square of this side.
+/// The functions below take the region resampled to a square of this side.
 constexpr int extras_side = 128;
 
 ExtraBytes colour_layout(const cv::Mat& bgr);

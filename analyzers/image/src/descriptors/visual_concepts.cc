@@ -22,8 +22,8 @@ cv::Mat1f concept_patches(const Responses& responses, cv::Rect2f box) {
 }
 
 // The visual concepts of You et al. section 3.3. Ours are not named by hand but are k-means centres of
-// patches. A patch gives half of its vote to the nearest and the rest to the next two, so that close calls
-// matter little.
+// patches. Assignment is soft: half of a patch's weight goes to the nearest centre and the rest to the next
+// two.
 ExtraBytes visual_concepts(const Responses& responses, cv::Rect2f box) {
     static const cv::Mat1f codebook = parse_matrix(embedded::visual_concepts_mat());
     constexpr std::array votes{0.5F, 0.3F, 0.2F};

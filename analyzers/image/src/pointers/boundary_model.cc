@@ -98,7 +98,7 @@ std::vector<Scores> beliefs_of(const BoundaryModel& model, const std::vector<Sco
     return beliefs;
 }
 
-/// Leaves each segment its few most believed labels, and noise.
+/// Prunes each segment's labels to those of highest belief, plus the noise label.
 void keep_believed(std::vector<Scores>& own, const std::vector<Scores>& beliefs) {
     for (size_t i = 0; i < own.size(); ++i) {
         Scores ranked = beliefs[i];
@@ -115,8 +115,8 @@ struct Labelling {
     float score = impossible;
 };
 
-/// The dynamic programme: the best labels for one lap that starts a head at segment `first`. Its state is
-/// the last label that was not noise.
+/// The dynamic programme: the best labels for the whole boundary, given that the head starts at segment
+/// `first`. Its state is the last label that was not noise.
 Labelling best_lap(const BoundaryModel& model, const std::vector<Scores>& own, int first) {
     const int count = int(own.size());
     std::vector<std::array<int, part_count>> came_from(count);
@@ -129,7 +129,7 @@ Labelling best_lap(const BoundaryModel& model, const std::vector<Scores>& own, i
         for (int part = 0; part < noise; ++part) {
             next[part] += here[noise];
             came_from[t][part] = noise;
-            // A lap passes the tip once.
+            // The label sequence may pass the tip only once.
             for (int last = 0; last < (part == flank_out ? 1 : noise); ++last) {
                 const float total = totals[last] + model.successors(last, part) + here[part];
                 if (total > next[part]) std::tie(next[part], came_from[t][part]) = std::pair(total, last);
@@ -147,7 +147,7 @@ Labelling best_lap(const BoundaryModel& model, const std::vector<Scores>& own, i
     return lap;
 }
 
-/// Midway between where the way out ends and the way back begins.
+/// The tail: midway between the end of the outward side and the start of the return side.
 cv::Point2f tail_of(const Recognition& found) {
     const bool bare = found.kind == PointerKind::arrowhead;
     const Part last_out = bare ? Part::flank_out : Part::bend_out,

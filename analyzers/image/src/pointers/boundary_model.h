@@ -7,7 +7,7 @@
 
 namespace fovea {
 
-/// A closed polygon, in the sense of rotation of PointerShape::outline. Segment i leaves vertex i.
+/// A closed polygon, with the winding order of PointerShape::outline. Segment i starts at vertex i.
 using Boundary = std::vector<cv::Point2f>;
 
 /// The recogniser of You et al. section 3.2: a Markov random field labels a boundary's segments as parts
@@ -15,15 +15,15 @@ using Boundary = std::vector<cv::Point2f>;
 struct BoundaryModel {
     static constexpr int angle_bins = 24, length_bins = 12;
 
-    /// A row for each part: the logarithm of its density over that of any segment.
+    /// A row for each part and a column for each bin: log(p(bin | part) / p(bin)).
     cv::Mat1f angle_densities, length_densities;
-    /// The logarithm of the probability that the column's part follows the row's, noise aside.
+    /// log P(the column's part follows the row's), skipping segments labelled as noise.
     cv::Mat1f successors;
     std::array<HiddenMarkov, 3> classes;  ///< Straight arrow, curved arrow and arrowhead.
 
     /// The column of angle_densities for segment i between the neighbours `before` and `after`.
     static int angle_bin(const Boundary& boundary, int before, int i, int after);
-    /// The column of length_densities, which is by length over the root of the area.
+    /// The column of length_densities for segment i, binned by length / sqrt(area of the polygon).
     static int length_bin(const Boundary& boundary, int i);
 
     std::string serialise() const;

@@ -53,7 +53,8 @@ DetectedCandidate read_candidate(const float* cell, cv::Point2f centre) {
             PointerKind(likeliest - cell - kinds) == PointerKind::asterisk, cell[tip]};
 }
 
-/// Neighbouring cells describe one pointer again, but converging pointers may share a tip.
+/// Non-maximum suppression: neighbouring cells detect the same pointer, but pointers that converge on one tip
+/// are distinct.
 bool repeats(const DetectedCandidate& a, const DetectedCandidate& b) {
     return length_of(a.tip - b.tip) < std::max(6.F, 0.6F * std::max(a.head_size, b.head_size)) &&
            (a.asterisk || b.asterisk || a.direction.dot(b.direction) > 0.6F);
@@ -100,7 +101,7 @@ Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float 
     for (int y = 0; y < map.rows; ++y) {
         for (int x = 0; x < map.cols; ++x) {
             const auto* cell = map.ptr<float>(y, x);
-            // A sure cell beside a surer one may belong to another pointer.
+            // A high-scoring cell that is no local maximum may still belong to a second pointer.
             if (cell[tip] > least_logit && (cell[tip] > 0 || is_peak(map, x, y, tip)))
                 found.pointers.push_back(read_candidate(cell, cell_centre(x, y)));
             if (cell[label] > least_logit && is_peak(map, x, y, label)) {
@@ -118,7 +119,7 @@ Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float 
 Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale) {
     Detections all;
     cv::Mat seen = picture;
-    // Small pictures are enlarged only so far: their pointers still span several pixels.
+    // Enlargement is capped, since pointers span several pixels even in a small picture.
     const double first_scale =
         std::clamp(double(detector::side) / std::max(picture.cols, picture.rows), least_scale, 1.5);
     for (const double scale : {first_scale, first_scale / 3}) {

@@ -31,9 +31,9 @@ struct Detections {
 /// its cells says whether a tip, or the middle of a short label, is near, and describes it.
 namespace detector {
 
-constexpr int side = 512;  ///< It sees figures at this longer side, and again at a third of it.
+constexpr int side = 512;  ///< The longer side of the first scale. The second is a third of it.
 constexpr int stride = 8;
-constexpr float unit_size = 12;  ///< Sizes are logarithms of multiples of this.
+constexpr float unit_size = 12;  ///< A size is output as log(pixels / unit_size).
 enum Output {
     tip,
     tip_x,
@@ -62,7 +62,7 @@ void fill_input(const cv::Mat& pixels, cv::Mat input);
 /// The peaks above `least_logit` in `pixels`, seen at their own scale.
 Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float least_logit);
 
-/// The same for a whole figure, seen at both scales, of which the first is at least `least_scale`.
+/// The peaks of a whole figure at both scales. The first scale is at least `least_scale` times its size.
 Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale = 0);
 
 }  // namespace fovea

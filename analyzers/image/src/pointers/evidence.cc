@@ -10,7 +10,8 @@ float pixel_logit(const VerifiedCandidate& verified) {
     return verified.verifier_logit + 0.4F * verified.detector_logit;
 }
 
-/// Looks again, from the pose that the first look gave, at whatever is neither hopeless nor settled.
+/// Runs the verifier a second time, from the pose that it gave, on candidates with a moderate score or a
+/// large correction. The logit becomes 0.4 * first + 0.6 * second.
 void look_again(const Network& network, const cv::Mat& picture,
                 std::vector<VerifiedCandidate>& all_verified) {
     std::vector<VerifiedCandidate*> unsettled;
@@ -53,7 +54,8 @@ void adopt_outline(ExaminedCandidate& examined) {
     if (shape.design.kind == examined.outline->kind && !cut_short) shape.tail = examined.outline->tail;
 }
 
-/// Authors draw all the pointers of a figure alike.
+/// Same kind, and similar colour and size. Authors draw all the pointers of a figure alike, so a twin is
+/// evidence.
 bool look_alike(const ExaminedCandidate& a, const ExaminedCandidate& b) {
     const PointerDesign &first = a.verified.shape.design, &second = b.verified.shape.design;
     return first.kind == second.kind &&
@@ -61,7 +63,8 @@ bool look_alike(const ExaminedCandidate& a, const ExaminedCandidate& b) {
            std::abs(std::log(first.head_size() / second.head_size())) < 0.3F;
 }
 
-/// Captions often say "arrow" of an arrowhead or a curved arrow.
+/// How far a cue supports a kind: 1 for the same kind, 0.4 for another kind of arrow (captions often say
+/// "arrow" of any), and 0 between arrows and asterisks.
 float naming(const PointerCue& cue, PointerKind kind) {
     if ((cue.kind == PointerKind::asterisk) != (kind == PointerKind::asterisk)) return 0;
     return cue.kind == kind ? 1 : 0.4F;
@@ -71,7 +74,7 @@ float naming(const PointerCue& cue, PointerKind kind) {
 
 std::vector<ExaminedCandidate> examine(const OverlayModels& models, const cv::Mat& picture,
                                        std::vector<DetectedCandidate> candidates) {
-    // Faint candidates are worth the time only while there are few strong ones.
+    // To bound the time, only the best few of the low-scoring candidates are verified.
     constexpr size_t most_faint = 8, most = 48;
     const auto strong = std::ranges::count_if(
         candidates, [](const DetectedCandidate& candidate) { return candidate.logit > 0.5F; });

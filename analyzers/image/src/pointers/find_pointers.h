@@ -14,7 +14,7 @@ struct Overlays {
     std::vector<Pointer> pointers;      ///< The likeliest first, and without regions: see select_regions.
     std::vector<cv::Point2f> headings;  ///< The way each one's head points; zero for an asterisk.
     std::vector<Letter> letters;
-    cv::Mat ink;  ///< CV_8U, 255 on the overlays' own pixels. Empty if there are none.
+    cv::Mat ink;  ///< The overlays' mask: CV_8U, 255 on their pixels. Empty if there are none.
 };
 
 /// `picture` is 8-bit grey or BGR, and its longer side is at most about 1,100 pixels. The figure's

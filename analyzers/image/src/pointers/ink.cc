@@ -7,7 +7,8 @@
 namespace fovea {
 namespace {
 
-/// How much nearer to the ink's colour a shaft is at `point` than the tissue on its better side.
+/// The contrast of a shaft at `point`: how much nearer its colour is to the pointer's than the background
+/// beside it is.
 float shaft_contrast(const cv::Mat& picture, const VerifiedCandidate& verified, cv::Point2f point,
                      cv::Point2f normal) {
     const auto distance = [&](float offset) {
@@ -67,7 +68,7 @@ void measure_hue(const cv::Mat& picture, VerifiedCandidate& verified) {
     if (saturation_of(verified.paint.colour) < least_saturation) return;
     const PointerShape& shape = verified.shape;
     const bool hollow = verified.paint.hollow;
-    // JPEG washes colour out of edges, so the purest sample is the truest.
+    // JPEG desaturates edges, so the most saturated sample is nearest to the drawn colour.
     cv::Vec3f purest;
     for (int step = 1; step <= 10; ++step) {
         const float back =
@@ -101,7 +102,8 @@ std::string colour_name(const cv::Vec3f& colour) {
     return hue < 44 ? "orange" : hue < 72 ? "yellow" : hue < 165 ? "green" : hue < 258 ? "blue" : "purple";
 }
 
-/// Peels the ink from its edge inward: each pixel takes the mean of its neighbours that are already known.
+/// Inpaints from the edge of the mask inward: each pixel takes the mean of its neighbours that are already
+/// known.
 void erase_ink(cv::Mat& picture, const cv::Mat& ink) {
     if (ink.empty()) return;
     const cv::Rect bounds({}, picture.size());

@@ -5,8 +5,8 @@
 namespace fovea {
 namespace {
 
-/// Reads along the columns, where a run of one glyph counts once. Nothing if a glyph is in doubt, or if
-/// they are too many for a label.
+/// Greedy CTC decoding: the likeliest glyph of each column, with repeats merged and blanks dropped. Empty if
+/// a glyph has a low probability, or there are too many for a label.
 std::string reading_of(const cv::Mat& columns) {
     using label_reader::blank;
     std::string text;
@@ -23,7 +23,7 @@ std::string reading_of(const cv::Mat& columns) {
         if (glyph != blank) probabilities.back() = std::max(probabilities.back(), shares[glyph]);
         previous = glyph;
     }
-    // A zero is read as the letter that it resembles.
+    // The network has one class for O and 0. Beside other digits it is a zero.
     if (text.find_first_of("123456789") != std::string::npos) std::ranges::replace(text, 'O', '0');
     return text.empty() || text.size() > longest_label || std::ranges::min(probabilities) < 0.7F ? "" : text;
 }

@@ -11,8 +11,8 @@ namespace fovea {
 constexpr std::string_view glyphs = "ABCDEFGHIJKLMNOPQRSTUVWXYZabdefghmnrt123456789";
 constexpr int longest_label = 3;
 
-/// The reader sees a candidate at a standard height. For each column of it, it says which glyph is
-/// centred there, if any.
+/// The network sees a candidate scaled to a standard height, and classifies each column as a glyph or a
+/// blank.
 namespace label_reader {
 
 const cv::Size patch_size(64, 24);

@@ -22,7 +22,7 @@ enum class Part : std::uint8_t {
     barb_end_back,
     flank_back,
     notch_out,  ///< From an arrowhead's barb to the notch in its base.
-    base,       ///< A plain arrowhead's.
+    base,       ///< The base of an arrowhead without a notch.
     notch_back,
     noise,  ///< The paper's NULL label.
 };
@@ -45,7 +45,7 @@ struct PointerDesign {
     float head_size() const { return std::sqrt(head_length * head_width); }
 };
 
-/// A design in its place.
+/// A PointerDesign at a position and angle in a picture.
 struct PointerShape {
     PointerDesign design;
     cv::Point2f tip, tail;

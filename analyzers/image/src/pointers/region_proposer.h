@@ -6,7 +6,7 @@
 
 namespace fovea {
 
-/// A pointer, as far as it says where to look.
+/// The position and direction of a pointer.
 struct Aim {
     cv::Point2f tip, tail;
     cv::Point2f heading;  ///< A unit vector, or zero for an asterisk.
@@ -14,7 +14,7 @@ struct Aim {
 
 std::vector<Aim> aims_of(const Overlays& overlays);
 
-/// A picture without its overlays, halved again and again.
+/// An image pyramid of the picture without its overlays. Each level is half the size of the last.
 using Pyramid = std::vector<cv::Mat>;
 Pyramid make_pyramid(const cv::Mat& picture);
 
@@ -29,15 +29,15 @@ namespace proposer {
 
 const cv::Size patch_size(32, 32);
 constexpr int scales = 7, channels = 5;
-constexpr float target_pixels = 12;  ///< The side of a target that is of a patch's size.
+constexpr float target_pixels = 12;  ///< The side, in patch pixels, of a target whose `size` output is 0.
 
-/// The target's extent at an angle t to the patch's x axis is, in target_pixels, the exponential of
-/// size + stretch cos 2t + skew sin 2t. That lets a turned patch speak of the picture's upright boxes.
+/// The target's extent at an angle t to the patch's x axis is target_pixels * exp(size + stretch cos 2t +
+/// skew sin 2t). So a rotated patch can predict a box that is upright in the picture.
 enum Output { fits, centre_x, centre_y, size, stretch, skew };
 
 Patch patch_of(const Aim& aim, int scale, cv::Size picture);
 void fill_input(const Pyramid& pyramid, const std::vector<Aim>& aims, const Patch& patch, cv::Mat input);
-/// (cos 2t, sin 2t) for the picture's x axis. Its y axis has the opposite.
+/// (cos 2t, sin 2t) for the picture's x axis. For its y axis, negate both.
 cv::Point2f doubled_angle(const Patch& patch);
 
 }  // namespace proposer

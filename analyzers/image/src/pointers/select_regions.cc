@@ -18,7 +18,7 @@ Box confined(const Box& box, const Box& frame) {
             std::clamp(box.y1, std::min(y0 + height, frame.y1), frame.y1)};
 }
 
-/// Soft steps at the overlaps that count as the general area, 0.1, and as the specific region, 0.4.
+/// Ramps from 0 to 1 around the intersection over union that counts as general (0.1) and as specific (0.4).
 float general_success(float intersection_over_union) {
     return std::clamp((intersection_over_union - 0.03F) / 0.14F, 0.F, 1.F);
 }
@@ -63,7 +63,7 @@ float size_hint(std::string_view phrase) {
     return std::clamp(hint, -1.F, 1.F);
 }
 
-/// A segment near the tip, and how much it looks like one thing.
+/// A segment near the tip, with three measures of how well it stands out as an object.
 struct Blob {
     Box box;
     float persistence, contrast, closure;
@@ -126,7 +126,7 @@ std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals,
             specific += proposal.probability * specific_success(overlap(proposal.box, box));
             agreement += proposal.probability * overlap(proposal.box, box);
         }
-        // The qualities of the segments that are nearly this box.
+        // For each of the three measures, the maximum over the segments of measure * overlap(segment, box)^2.
         cv::Vec3f support;
         for (const Blob& blob : blobs) {
             const float likeness = std::pow(overlap(blob.box, box), 2.F);

@@ -38,7 +38,8 @@ std::vector<RegionOption> region_options(const std::vector<Proposal>& proposals,
 
 const RegionOption& best_option(const Logistic& ranking, const std::vector<RegionOption>& options);
 
-/// From 0 to 1: most for a box in the target's general area, and the rest for one that is the target.
+/// The target of the ranking's regression: 0.85 * general + 0.15 * specific, where each is a ramp from 0 to 1
+/// around an intersection over union of 0.1 and of 0.4.
 float region_worth(float intersection_over_union);
 
 }  // namespace fovea

@@ -6,8 +6,8 @@
 
 namespace fovea {
 
-/// A shape to paint through. It is drawn at four times the picture's resolution, because OpenCV's own
-/// antialiasing thickens thin lines. The centre of the first pixel is (0.5, 0.5).
+/// An antialiased mask to paint through. It is drawn at four times the picture's resolution, because OpenCV's
+/// own antialiasing thickens thin lines. The centre of the first pixel is (0.5, 0.5).
 class Stencil {
   public:
     /// Covers the part of a picture of `size` within `margin` of the bounds of `points`.

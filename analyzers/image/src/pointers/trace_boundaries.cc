@@ -23,7 +23,7 @@ Patch surroundings(const PointerShape& shape) {
                          shape.direction, pitch);
 }
 
-/// Pictures in which the ink is bright: nearness to its colour, and for a coloured ink saturation too.
+/// Grey layers in which the pointer is bright: similarity to its colour and, if it is coloured, saturation.
 std::vector<cv::Mat1b> colour_layers(const cv::Mat& pixels, const cv::Vec3f& ink) {
     cv::Mat difference;
     if (pixels.channels() == 1) {

@@ -5,11 +5,11 @@
 
 namespace fovea {
 
-/// The polygons that may be the outline of a sighted pointer: one from each of several thresholds of each
-/// colour layer around it, the likeliest threshold first. A long shaft is cut short.
+/// The polygons that may be a candidate's outline: one from each of several thresholds of each colour layer
+/// around it, the likeliest threshold first. A long shaft is cut short.
 std::vector<Boundary> trace_boundaries(const cv::Mat& picture, const PointerShape& shape, const Paint& paint);
 
-/// Shafts are followed for this many heads.
+/// A shaft is traced up to this many times PointerDesign::head_size.
 constexpr float longest_traced = 6;
 
 /// The best recognition among those polygons that agrees with the verifier about the tip.

@@ -16,7 +16,7 @@ struct VerifiedCandidate {
     PointerShape shape;
     Paint paint;
     float detector_logit = 0, verifier_logit = 0;
-    float correction = 0;  ///< How far it moved the candidate's tip and size, in heads.
+    float correction = 0;  ///< How far it moved the tip and changed the size, in head sizes.
     std::array<float, pointer_kind_names.size()> kind_logits{};
 };
 
@@ -26,7 +26,7 @@ namespace verifier {
 
 const cv::Size patch_size(48, 32);
 constexpr float head_pixels = 9;
-/// Positions and lengths are in heads, and sizes are logarithms.
+/// Positions and lengths are in units of PointerDesign::head_size, and sizes are logarithms.
 enum Output {
     is_pointer,
     tip_x,
@@ -44,7 +44,7 @@ enum Output {
     red,
     kinds
 };
-/// A shaft longer than this many heads leaves the patch.
+/// A shaft longer than this many head sizes leaves the patch.
 constexpr float longest_seen = 4;
 
 Patch patch_of(const DetectedCandidate& candidate);

@@ -119,7 +119,8 @@ int label_basins(const cv::Mat1f& relief, const cv::Mat1f& lightness, cv::Mat1i&
         }
     }
 
-    // Jumping to the outlet's outlet, in sweeps of alternate direction, has no branch to mispredict.
+    // Pointer jumping (outlet = outlet[outlet]), in sweeps of alternate direction, has no branch to
+    // mispredict.
     int* outlet = outlets[0];
     const int total = static_cast<int>(outlets.total());
     for (int moved = 1; moved != 0;) {

@@ -6,7 +6,7 @@ namespace fovea {
 
 /// How likely a boundary is at each pixel, from 0 to about 1.
 struct Boundaries {
-    cv::Mat1f across, down;  ///< For a boundary met when moving across, and when moving down.
+    cv::Mat1f across, down;  ///< The strength of vertical boundaries, and of horizontal ones.
     cv::Mat1f relief;        ///< At any orientation, and smoothed for the watershed.
     cv::Mat1f texture;       ///< The local mean of the finest gradient, on a log scale from 0 to 1.
 };

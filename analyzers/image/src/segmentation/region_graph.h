@@ -10,7 +10,7 @@ namespace fovea {
 struct Border {
     int a = 0, b = 0;  ///< a < b
     float length = 0;
-    float strength = 0;  ///< Summed along it.
+    float strength = 0;  ///< The sum of the boundary strength along the border.
     float cost = -1;     ///< Of merging the two; negative until known.
 };
 
@@ -45,8 +45,8 @@ class RegionGraph {
     void contract();
 
     std::vector<Border> borders_, sorted_;
-    std::vector<int> owner_;    ///< The region that took each one in, or itself.
-    std::vector<char> joined_;  ///< In this round.
+    std::vector<int> owner_;    ///< The region that each was merged into, or itself.
+    std::vector<char> joined_;  ///< Whether each region has been merged in this round.
     int remaining_;
 };
 

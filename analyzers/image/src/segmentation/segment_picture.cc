@@ -33,7 +33,7 @@ std::vector<cv::Vec4f> merge_basins(const WorkingPicture& picture, int target, R
     graph.merge(target, 0.8F, cost, [&](const Border& border) { sums[border.a] += sums[border.b]; });
     const std::vector<int> leaf_of = graph.renumber();
     for (size_t i = 0; i < total; ++i) label[i] = leaf_of[label[i]];
-    // A leaf's sums are with the first of its basins.
+    // A leaf's sums are stored at the index of its first basin.
     std::vector<cv::Vec4f> leaf_sums(graph.remaining());
     for (size_t basin = sums.size(); basin-- > 0;) leaf_sums[leaf_of[basin]] = sums[basin];
     return leaf_sums;
@@ -42,7 +42,7 @@ std::vector<cv::Vec4f> merge_basins(const WorkingPicture& picture, int target, R
 /// Soft histograms of L*, a*, b* and texture.
 struct Appearance {
     static constexpr int bins = 16, cues = 4;
-    std::array<float, bins * cues> counts{}, roots{};  ///< The roots are those of the shares.
+    std::array<float, bins * cues> counts{}, roots{};  ///< roots = sqrt(counts / total).
 
     void take_roots(double area) {
         const float scale = 1 / area;
@@ -68,7 +68,8 @@ std::vector<Appearance> leaf_appearances(const WorkingPicture& picture, const Bo
     const auto count = [&](int cue, const cv::Mat1f& plane, float low, float high) {
         const float* value = plane[0];
         const float scale = (Appearance::bins - 1) / (high - low);
-        // For each bin of each leaf: the pixels just above it, and the part of them that goes to the next.
+        // Linear interpolation between bins. Each bin counts the pixels between it and the next, and sums
+        // their fractional positions, which is the weight that moves to the next.
         std::vector<cv::Vec2f> cells(leaves.size() * Appearance::bins);
         for (size_t i = 0, end = plane.total(); i < end; ++i) {
             const int place = std::clamp(static_cast<int>((value[i] - low) * scale * 256), 0,

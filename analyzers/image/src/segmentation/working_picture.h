@@ -5,13 +5,13 @@
 
 namespace fovea {
 
-/// The pixels that segmentation and description may spend on a figure. Its panels share them.
+/// The number of pixels to which a figure is reduced for segmentation and description, over all its panels.
 constexpr int working_pixels = 192 * 192;
 
 /// A panel, reduced and in L*a*b*.
 struct WorkingPicture {
     cv::Rect frame;  ///< The panel, in the pixels that it was made from.
-    /// Halved twice. Each level holds L* (0 to 100), a* and b*; a grey picture has L* alone.
+    /// A pyramid of three levels. Each holds L* (0 to 100), a* and b*; a grey picture has L* alone.
     std::array<std::vector<cv::Mat1f>, 3> pyramid;
 
     const std::vector<cv::Mat1f>& lab() const { return pyramid[0]; }
