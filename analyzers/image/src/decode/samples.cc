@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <opencv2/imgproc.hpp>
 
 namespace fovea {
 namespace {
@@ -164,7 +163,9 @@ cv::Mat pixels_from_samples(cv::Size size, const SampleLayout& layout, const Row
     const bool inks = layout.colours == Colours::cmyk,
                inverted = inks || layout.colours == Colours::inverted_grey;
     if (layout.alpha == Alpha::none && !inverted) {
-        if (channels == 3) cv::cvtColor(samples, samples, cv::COLOR_RGB2BGR);
+        // cv::cvtColor would copy the image.
+        for (uchar* pixel = samples.data; channels == 3 && pixel != samples.dataend; pixel += 3)
+            std::swap(pixel[0], pixel[2]);
         return samples;
     }
     const int colours = channels < 3 ? 1 : 3;

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <opencv2/imgproc.hpp>
 #include <optional>
@@ -161,7 +162,10 @@ void read_rows(TIFF* tiff, const Source& source, cv::Size size,
     if (block_bytes > most_block_bytes || blocks > most_unpacked_bytes / block_bytes)
         throw Error("the TIFF image's tiles or channels unpack to more than the largest image allowed");
 
-    const auto block = std::make_unique_for_overwrite<uchar[]>(block_bytes);
+    // Zeroed, since a codec may fill only part of it, but without touching memory that a false size asks for.
+    const std::unique_ptr<uchar, decltype(&std::free)> block(static_cast<uchar*>(std::calloc(block_bytes, 1)),
+                                                             std::free);
+    if (!block) throw std::bad_alloc();
     const std::uint64_t row_bytes = tiled ? TIFFTileRowSize64(tiff) : block_bytes;
     for (int plane = 0; plane < planes; ++plane) {
         for (std::int64_t y = 0; y < size.height; y += block_height) {
