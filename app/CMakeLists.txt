@@ -38,6 +38,9 @@ target_link_options(fovea PRIVATE LINKER:--as-needed)
 add_dependencies(fovea fovea-full)
 install(TARGETS fovea fovea-full)
 
+fovea_optimise_less(-O1 fovea_json fovea-full)
+fovea_optimise_less(-Og fovea_example fovea_search_command)
+
 if(FOVEA_PYTHON)
   add_subdirectory(python)
 endif()

@@ -5,6 +5,15 @@ function(fovea_precompile target)
     <unordered_map> <unordered_set> <vector> ${ARGN})
 endfunction()
 
+# Optimises code that is not where a search or an analysis spends its time at LEVEL, such as -O1, in place of a
+# release's -O3. That takes a quarter to a half off its compilation. At low levels GCC's flow warnings are false.
+function(fovea_optimise_less level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE
+      $<$<CONFIG:Release>:${level}> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  endforeach()
+endfunction()
+
 # Makes the library Fovea::NAME from the calling folder. Headers in include/ are installed, those in internal/
 # are shared with Fovea's other targets only, and those in src/ are private. ARGN is for fovea_precompile.
 function(fovea_library name)
