@@ -1,5 +1,5 @@
 // The whole analysis of a figure against cv::imread of the same file, on one core, and where the time goes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

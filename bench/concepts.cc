@@ -1,6 +1,6 @@
 // Scores concept tagging against BC5CDR: the set of MeSH ids found in each abstract, against its curators'
 // set. usage: bench_concepts MESH_TSV PUBTATOR_FILE
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -4,7 +4,7 @@
 // Weights are drawn at random, log-uniformly within fixed bounds, and the best tenth of the draws are
 // averaged. With so few topics that overfits far less than taking the single best. Each collection counts
 // equally.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

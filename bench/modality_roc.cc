@@ -1,6 +1,6 @@
 // Kim et al. section 3.1: each figure is a query, and the figures of its modality are the relevant ones.
 // It uses the figures that no model has learned from, labelled as in modality/ or else by their captions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <map>

@@ -1,6 +1,6 @@
 // How often the number of panels is right, on records that have a `panels` count.
 // The records fall into two halves by their ids. The splitter's constants were chosen on the first.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <set>

@@ -3,7 +3,7 @@
 //
 // usage: bench_pointer_templates LABELS.jsonl
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -5,7 +5,7 @@
 // same descriptors as rows of floats, already gathered in memory, and only compute the distances.
 #include <benchmark/benchmark.h>
 #include <faiss/utils/distances.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <opencv2/imgproc.hpp>
 

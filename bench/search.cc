@@ -2,7 +2,7 @@
 // usage: bench_search INDEX TOPICS
 #include <faiss/IndexFlat.h>
 #include <faiss/IndexIVFFlat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sys/resource.h>
 

@@ -6,7 +6,7 @@
 // A caption joins the first half of one to the second half of another of the same modality. A signature is a
 // random blend of those two figures' signatures plus noise, so figures fill the space between the real ones
 // and are not near-copies, which would be easy to find.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

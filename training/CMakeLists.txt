@@ -6,4 +6,4 @@ target_link_libraries(fovea_training
   PUBLIC fovea_image
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::fovea_eigen fovea_system::svm)
 fovea_embed(fovea_training labels)
-fovea_precompile(fovea_training <fmt/core.h> <opencv2/imgproc.hpp>)
+fovea_precompile(fovea_training <fmt/format.h> <opencv2/imgproc.hpp>)

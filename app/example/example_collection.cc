@@ -1,6 +1,6 @@
 #include "example_collection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <opencv2/imgproc.hpp>

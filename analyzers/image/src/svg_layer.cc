@@ -1,6 +1,6 @@
 #include "fovea/svg_layer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 
 #include <opencv2/imgproc.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "network/trainer.h"
 #include "pointers/drawn_pointers.h"

@@ -1,6 +1,6 @@
 #include "fovea/train_pointers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fovea/bytes.h"
 #include "pointers/lessons.h"

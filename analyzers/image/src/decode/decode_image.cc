@@ -1,6 +1,6 @@
 #include "decode/decode_image.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libexif/exif-data.h>
 
 #include <memory>

@@ -1,6 +1,6 @@
 #include "descriptors/extras.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "decode/decode_image.h"
 #include "descriptors/visual_concepts.h"

@@ -1,6 +1,6 @@
 #include "pointers/find_pointers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "embedded/pointer_boundaries_bin.h"
 #include "embedded/pointer_decision_txt.h"

@@ -1,6 +1,6 @@
 #include "pointers/logistic.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <numeric>

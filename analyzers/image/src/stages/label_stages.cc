@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "embedded/modality_both_svm.h"
 #include "embedded/modality_image_svm.h"
