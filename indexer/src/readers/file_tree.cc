@@ -34,6 +34,11 @@ FileKind kind_of(const fs::path& file) {
     return FileKind::other;
 }
 
+bool is_archive(const fs::path& file) {
+    const std::string extension = content_extension(file);
+    return extension == ".tar" || extension == ".tgz" || extension == ".zip";
+}
+
 bool is_hidden(const fs::path& name) {
     return name.native().starts_with('.') || name == "__MACOSX";
 }

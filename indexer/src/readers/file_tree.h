@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 
 enum class FileKind { xml, json, json_lines, table, archive, image, other };
 FileKind kind_of(const fs::path& file);
+bool is_archive(const fs::path& file);
 /// Dot files, and the folder that macOS adds to a zip.
 bool is_hidden(const fs::path& name);
 

@@ -319,19 +319,4 @@ std::filesystem::path resolved_input(const std::filesystem::path& input) {
                : fs::weakly_canonical(absolute.parent_path(), failure) / absolute.filename();
 }
 
-std::string read_image_file(const std::string& image) {
-    using namespace readers;
-    try {
-        std::error_code missing;
-        fs::path found = image;
-        while (found.has_relative_path() && !fs::exists(found, missing)) found = found.parent_path();
-        if (found != image && fs::is_regular_file(found, missing) && kind_of(found) == FileKind::archive)
-            return read_archived_image(found, image);
-        if (fs::is_other(image, missing)) throw Error("it is not a plain file");
-        return read_all(open_file(image), limits::image_bytes, "an image", Disk().size(image));
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", image, error.what()));
-    }
-}
-
 }  // namespace fovea
