@@ -29,7 +29,7 @@ Status fetch_articles() {
 
 const Command command("fetch", "Download open-access articles and their figures from PubMed Central",
                       "fovea fetch PMC3991889 PMC2924383 --into articles",
-                      {{"ID", &ids, "PMC ids", true},
+                      {{"ID", &ids, "PMC ids; PMC500.1 asks for that version", true},
                        {"--into", &library, "The folder that gets a folder for each article"},
                        {"--license", &options.licenses,
                         "A licence to accept, such as \"CC BY\"; without it, any Creative Commons licence"},

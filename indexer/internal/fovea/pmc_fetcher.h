@@ -29,7 +29,8 @@ class PmcFetcher {
     explicit PmcFetcher(FetchOptions options);
     ~PmcFetcher();
 
-    /// Puts the latest version of an article in `library`/PMC123, once all its files match their checksums.
+    /// Puts an article and PMC's JSON for it in `library`/PMC123, once all its files match their checksums.
+    /// "PMC123" is the newest published version, or else the newest manuscript; "PMC123.1" is that version.
     /// An interrupted download carries on where it stopped. Throws Error, also for an article that is
     /// retracted or whose licence is not accepted.
     FetchedArticle fetch(const std::string& id, const std::filesystem::path& library);

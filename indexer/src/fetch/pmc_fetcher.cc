@@ -9,12 +9,14 @@
 #include <set>
 
 #include "fetch/polite_client.h"
+#include "fovea/bytes.h"
 #include "fovea/error.h"
 #include "fovea/limits.h"
 #include "fovea/plain_text.h"
 #include "fovea/url_text.h"
 #include "readers/article.h"
 #include "readers/file_tree.h"
+#include "readers/pmc_metadata.h"
 #include "readers/xml_reader.h"
 
 namespace fovea {
@@ -53,32 +55,58 @@ bool has_md5(const fs::path& file, std::string_view md5) {
     return hex == md5;
 }
 
-int latest_version(const std::string& listing, const std::string& id) {
+/// The newest first.
+std::set<unsigned, std::greater<>> listed_versions(const std::string& listing, const std::string& id) {
     pugi::xml_document document;
     if (!document.load_string(listing.c_str()) || !document.child("ListBucketResult"))
         throw Error("the service did not answer with a listing");
-    int latest = 0;
+    std::set<unsigned, std::greater<>> versions;
     for (const pugi::xml_node entry : document.child("ListBucketResult").children("CommonPrefixes")) {
         const std::string_view prefix = entry.child_value("Prefix");
         if (!prefix.starts_with(id + ".") || !prefix.ends_with('/')) continue;
-        const std::string version(prefix.substr(id.size() + 1, prefix.size() - id.size() - 2));
-        if (is_number(version) && version.size() < 6) latest = std::max(latest, std::stoi(version));
+        if (const unsigned version = pmc_version(prefix.substr(0, prefix.size() - 1)))
+            versions.insert(version);
     }
-    if (latest == 0) throw Error("it is not in PMC's open-access collection");
-    return latest;
+    if (versions.empty()) throw Error("it is not in PMC's open-access collection");
+    return versions;
 }
 
-std::string accepted_license(const nlohmann::json& metadata, const std::vector<std::string>& accepted) {
-    const nlohmann::json code = metadata.value("license_code", nlohmann::json());
-    if (!code.is_string() || trimmed(code.get<std::string>()).empty())
-        throw Error("it has no licence, so nothing is permitted");
-    const std::string key = name_key(code.get<std::string>());
+/// PMC's JSON for one version, as served and as read.
+struct Description {
+    std::string json;
+    PmcMetadata metadata;
+};
+
+/// The version asked for, else the newest published one, else the newest manuscript. If a newer version that
+/// was passed over is retracted, that one.
+Description choose_version(PoliteClient& client, const std::string& service, const std::string& id,
+                           unsigned asked) {
+    auto versions =
+        listed_versions(client.get(fmt::format("{}/?list-type=2&prefix={}.&delimiter=/", service, id)), id);
+    if (asked > 0 && !versions.contains(asked))
+        throw Error(fmt::format("PMC has no version {} of it; the newest is {}", asked, *versions.begin()));
+    std::optional<Description> chosen;
+    for (const unsigned version : versions) {
+        if (version < asked) break;
+        const std::string name = fmt::format("{}.{}", id, version);
+        std::string json = client.get(fmt::format("{}/metadata/{}.json", service, name));
+        const std::optional<PmcMetadata> metadata = read_pmc_metadata(json, name);
+        if (!metadata) throw Error("the service's description of it cannot be read");
+        const bool is_wanted = asked > 0 ? version == asked : !metadata->is_manuscript;
+        if (is_wanted || metadata->is_retracted) return {std::move(json), *metadata};
+        if (!chosen) chosen = {std::move(json), *metadata};
+    }
+    return chosen.value();
+}
+
+std::string accepted_license(const std::string& code, const std::vector<std::string>& accepted) {
+    if (trimmed(code).empty()) throw Error("it has no licence, so nothing is permitted");
+    const std::string key = name_key(code);
     const bool is_accepted =
         accepted.empty()
             ? key.starts_with("cc")
             : std::ranges::any_of(accepted, [&](const std::string& name) { return name_key(name) == key; });
-    if (!is_accepted)
-        throw Error(fmt::format("its licence, {}, is not among those accepted", code.get<std::string>()));
+    if (!is_accepted) throw Error(fmt::format("its licence, {}, is not among those accepted", code));
     return code;
 }
 
@@ -110,17 +138,25 @@ FetchedArticle PmcFetcher::fetch(const std::string& written_id, const fs::path& 
     const std::string id = pmc_id(written_id);
     // A bare number could as well be a PMID, and would fetch another article.
     if (id.empty() || is_number(trimmed(written_id))) throw Error("it is not a PMC id such as PMC3991889");
-    const int version = latest_version(
-        client_->get(fmt::format("{}/?list-type=2&prefix={}.&delimiter=/", options_.service, id)), id);
-    const auto metadata = nlohmann::json::parse(
-        client_->get(fmt::format("{}/metadata/{}.{}.json", options_.service, id, version)));
+    const Description chosen =
+        choose_version(*client_, options_.service, id, pmc_version(trimmed(written_id)));
+    auto metadata = nlohmann::json::parse(chosen.json);
     FetchedArticle article{library / id};
-    if (const auto retracted = metadata.value("is_retracted", nlohmann::json());
-        retracted == true || retracted == "yes")
-        throw Error(fs::exists(article.folder)
-                        ? "it has been retracted since it was fetched into " + article.folder.string()
-                        : "it has been retracted");
-    article.license = accepted_license(metadata, options_.licenses);
+    // The readers learn the version, and any retraction, from this file.
+    metadata["pmcid"] = id;
+    metadata["version"] = chosen.metadata.version;
+    const auto keep_description = [&] {
+        const fs::path file = article.folder / (id + ".json"), draft = article.folder / ".description";
+        if (fs::exists(file) && read_file(file) == metadata.dump()) return;
+        write_file(draft, metadata.dump());
+        fs::rename(draft, file);
+    };
+    if (chosen.metadata.is_retracted) {
+        if (!fs::exists(article.folder)) throw Error("it has been retracted");
+        keep_description();
+        throw Error("it has been retracted since it was fetched into " + article.folder.string());
+    }
+    article.license = accepted_license(chosen.metadata.license_code, options_.licenses);
 
     // The readers pass over hidden folders, so half an article is never indexed.
     const fs::path staging = library / ("." + id);
@@ -145,12 +181,12 @@ FetchedArticle PmcFetcher::fetch(const std::string& written_id, const fs::path& 
     for (const auto& url : metadata.value("media_urls", nlohmann::json())) {
         const std::string address = url;
         const fs::path name = fs::path(address.substr(0, address.rfind('?'))).filename();
-        if (kind_of(name) == FileKind::image && wanted.contains(image_stem(name)) &&
-            taken.insert(name).second)
+        if (is_image(name) && wanted.contains(image_stem(name)) && taken.insert(name).second)
             obtain(RemoteFile(address), name, limits::image_bytes);
     }
     fs::create_directories(article.folder);
     for (const fs::path& name : staged) fs::rename(staging / name, article.folder / name);
+    keep_description();
     fs::remove_all(staging);
     article.downloaded = staged.size();
     return article;

@@ -26,6 +26,13 @@ class ArchiveCursor {
     ByteStream stream() const { return entry_stream(reader_); }
     std::string image_bytes() const { return read_all(stream(), limits::image_bytes, "an image", size_); }
 
+    /// Once next() has given false. libarchive takes the end of the bytes for the end of a tar, so this looks
+    /// at whether it consumed anything where the next header would be.
+    bool lacks_end_mark() const {
+        return (archive_format(reader_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+               archive_filter_bytes(reader_.get(), 0) == archive_read_header_position(reader_.get());
+    }
+
     bool next() {
         if (index_ == 0) {
             unpacked_ = 0;
@@ -90,7 +97,7 @@ class ArchiveTree::Images {
         const std::lock_guard lock(mutex_);
         if (const auto found = kept_.find(index); found != kept_.end()) return found->second;
         cursor_.seek(index, [this] {
-            if (kind_of(cursor_.path()) != FileKind::image || cursor_.size() > kept_limit) return;
+            if (!is_image(cursor_.path()) || cursor_.size() > kept_limit) return;
             try {
                 keep(cursor_.image_bytes());
             } catch (const Error&) {
@@ -117,16 +124,19 @@ class ArchiveTree::Images {
 };
 
 ArchiveTree::ArchiveTree(const fs::path& file)
-    : stamp_(Disk().image(file).stamp),
+    : file_(file),
+      stamp_(Disk().image(file).stamp),
       documents_(std::make_unique<ArchiveCursor>(file)),
       images_(std::make_shared<Images>(file)) {
-    for (ArchiveCursor cursor(file); cursor.next();) {
+    ArchiveCursor cursor(file);
+    while (cursor.next()) {
         if (cursor.path().empty() ||
             !members_.try_emplace(cursor.path(), Member{cursor.index(), cursor.size()}).second)
             continue;
         files_.push_back(cursor.path());
-        if (kind_of(cursor.path()) == FileKind::image) image_bytes_ += cursor.size();
+        if (is_image(cursor.path())) image_bytes_ += cursor.size();
     }
+    is_cut_short_ = cursor.lacks_end_mark();
 }
 
 ArchiveTree::~ArchiveTree() = default;

@@ -20,10 +20,15 @@ class ArchiveTree final : public FileTree {
     ByteStream open(const fs::path& file) override;
     std::uint64_t size(const fs::path& file) const override;
     StoredImage image(const fs::path& file) const override;
+    fs::path on_disk(const fs::path&) const override { return file_; }
+    bool is_within(const fs::path& file, const fs::path& folder) const override {
+        return is_below(file, folder);
+    }
+    /// Whether it is a tar that ends between two members, without its end mark.
+    bool is_cut_short() const { return is_cut_short_; }
 
   protected:
     std::vector<fs::path> files_in(const fs::path& folder) const override;
-    bool is_within(const fs::path&, const fs::path&) const override { return true; }
 
   private:
     struct Member {
@@ -32,6 +37,8 @@ class ArchiveTree final : public FileTree {
     };
     class Images;
 
+    fs::path file_;
+    bool is_cut_short_ = false;
     std::vector<fs::path> files_;
     std::map<std::string, Member> members_;
     std::string stamp_;

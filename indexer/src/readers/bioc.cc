@@ -35,7 +35,6 @@ void read_front(BiocPassage& front, Figure& shared) {
     shared.date = read_date(front.infons["year"]).iso;
     shared.journal = front.infons["journal-title"];
     shared.keywords = {front.infons["kwd"]};
-    if (shared.license.empty()) shared.license = license_name(front.infons["license"]);
     for (int i = 0; front.infons.contains("name_" + std::to_string(i)); ++i)
         shared.authors.push_back(author_name(front.infons["name_" + std::to_string(i)]));
 }
@@ -61,12 +60,14 @@ Article article_of(const std::string& id, Infons infons, std::vector<BiocPassage
     Article article;
     // A bare number is a PMC id in PMC's own BioC, whose front passage says so, and a PMID elsewhere.
     if (id.starts_with("PMC")) article.shared.article = pmc_id(id);
-    article.shared.license = license_name(infons["license"]);
+    article.license = license_in(infons["license"]);
     std::vector<std::string_view> paragraphs;
     for (BiocPassage& passage : passages) {
         const std::string type = passage.infons["type"];
         if (type == "front" || (type == "title" && article.shared.title.empty())) {
             read_front(passage, article.shared);
+            article.license = stricter(article.license, license_in(passage.infons["license"]));
+            article.owners = owners_of(article.shared);
         } else if (type.starts_with("abstract")) {
             append_sentence(article.shared.abstract, passage.text);
         } else if (type.starts_with("fig")) {

@@ -38,30 +38,48 @@ std::vector<std::string_view> date_parts(std::string_view text) {
 
 }  // namespace
 
-std::string license_name(std::string_view statement) {
-    const std::string key = name_key(statement);
-    const auto has = [&](std::string_view words) { return key.find(words) != std::string::npos; };
-    const std::string lower = lower_case(statement);
-    constexpr std::string_view address = "creativecommons.org/licenses/by";
-    if (const size_t at = lower.find(address); at != std::string::npos) {
-        const std::string terms = lower.substr(at + address.size(), 6);
-        const auto term = [&](const char* code, const char* name) {
-            return terms.find(code) != std::string::npos ? name : "";
-        };
-        return std::string("CC BY") + term("-nc", "-NC") + term("-nd", "-ND") + term("-sa", "-SA");
+ArticleIds ids_of(const Figure& figure) {
+    return {figure.article.starts_with("PMC") ? figure.article : "", figure.pmid, figure.doi};
+}
+
+unsigned pmc_version(std::string_view text) {
+    const size_t dot = text.find('.');
+    const bool is_versioned =
+        dot != std::string::npos && lower_case(text).starts_with("pmc") && !pmc_id(text).empty();
+    return is_versioned ? version_number(trimmed(text.substr(dot + 1))) : 0;
+}
+
+unsigned version_number(std::string_view text) {
+    const std::string lower = lower_case(text);
+    std::string_view digits = lower;
+    for (const std::string_view word : {"version", "v"}) {
+        if (digits.starts_with(word)) digits.remove_prefix(word.size());
     }
-    if (has("creativecommonsattribution") || has("ccby")) {
-        return std::string("CC BY") + (has("noncommercial") || has("ccbync") ? "-NC" : "") +
-               (has("noderiv") || has("ccbyncnd") || has("ccbynd") ? "-ND" : "") +
-               (has("sharealike") || has("ccbyncsa") || has("ccbysa") ? "-SA" : "");
+    const std::vector<std::string_view> parts = split_list(digits, ".");
+    unsigned number = 0;
+    for (const std::string_view part : parts) {
+        if (parts.size() > 2 || part.size() > 3 || !is_number(part)) return 0;
+        number = number * dotted_version_step + std::stoi(std::string(part));
     }
-    if (has("publicdomainzero") || has("cc0")) return "CC0";
-    return has("publicdomain") ? "public domain" : "";
+    return number;
+}
+
+std::string bare_doi(std::string_view text) {
+    const size_t start = text.find("10.");
+    const bool has_prefix =
+        start != std::string::npos && lower_case(text.substr(0, start)).find("doi") != std::string::npos;
+    return std::string(has_prefix ? text.substr(start) : text);
+}
+
+bool is_yes(std::string_view text) {
+    const std::string word = lower_case(trimmed(text));
+    return word == "yes" || word == "y" || word == "true" || word == "1";
 }
 
 std::string pmc_id(std::string_view text) {
     text = trimmed(text);
-    if (lower_case(text).starts_with("pmc")) text.remove_prefix(3);
+    // Scripts that add "PMC" to every id give "PMCPMC123".
+    while (lower_case(text.substr(0, 3)) == "pmc") text = trimmed(text.substr(3));
     if (const size_t dot = text.find('.'); dot != std::string::npos && is_number(text.substr(dot + 1)))
         text = text.substr(0, dot);
     return is_number(text) ? "PMC" + std::string(text) : "";

@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "fovea/plain_text.h"
+#include "readers/words.h"
 
 namespace fovea::readers {
 namespace {
@@ -66,6 +67,51 @@ bool names_other_series(std::string_view word) {
            word == "appendix" || word == "online" || word == "si" || word == "their";
 }
 
+/// "Additional file 2: Figure 1", "Appendix 1—figure 2", "Supplementary material, Figure 3".
+bool follows_other_document(std::string_view text, size_t at) {
+    std::string_view before = text.substr(at - std::min<size_t>(at, 40), std::min<size_t>(at, 40));
+    before = trimmed(before.substr(before.find_last_of("();") + 1));
+    if (before.ends_with('.')) return false;
+    const Words words(before);
+    std::vector<std::string_view> list = words.list();
+    const auto is_serial = [](std::string_view word) { return word.size() == 1 || is_digit(word.back()); };
+    const bool is_numbered = !list.empty() && is_serial(list.back());
+    if (is_numbered) list.pop_back();
+    // "Additional file 2, Figure 1" may be a list of two things.
+    if (list.empty() || (is_numbered && before.ends_with(','))) return false;
+    const std::string last_two =
+        std::string(list.size() > 1 ? list[list.size() - 2] : "") + ' ' + std::string(list.back());
+    return Words(list.back()).has("appendix|supplement") ||
+           Words(last_two).has(
+               "additional file|supplementary file|supplemental file|online resource|supplementary material*|"
+               "supplemental material*|supplementary information|supporting information|author response");
+}
+
+/// "... in Roe et al.", "... of ref. 12", "... in [12]", "... of the supplementary material".
+bool precedes_other_document(std::string_view text, size_t at) {
+    Scanner scanner(text, at);
+    scanner.skip_spaces();
+    if (!scanner.take({"in ", "of ", "from "})) return false;
+    scanner.take({"the "});
+    if (scanner.take({"suppl", "supporting info", "appendix", "additional file", "online suppl", "ref.",
+                      "ref ", "reference ", "our previous", "our earlier", "their ", "that paper",
+                      "that study", "original "}) ||
+        (scanner.peek() == '[' && is_digit(scanner.peek(1))))
+        return true;
+    if (!is_upper(scanner.peek()) || is_upper(scanner.peek(1))) return false;
+    const Words citation(text.substr(scanner.offset, 60));
+    std::vector<std::string_view> words = citation.list();
+    words.resize(5);
+    const auto is_year = [](std::string_view word) {
+        return word.size() >= 4 && (word.starts_with("19") || word.starts_with("20"));
+    };
+    const auto ends_authors = [&](size_t i) {
+        return (words[i] == "et" && words[i + 1] == "al") || is_year(words[i]);
+    };
+    return ends_authors(1) || words[2] == "et" ||
+           (words[1] == "and" && (ends_authors(3) || words[2] == "colleagues"));
+}
+
 /// The numbers that follow "Figure": a list of single ones and ranges, each perhaps with panel letters.
 void scan_numbers(Scanner& scanner, bool is_plural, std::vector<Citation>& citations) {
     bool is_range = false, had_panel = false;
@@ -110,8 +156,12 @@ std::vector<Citation> find_citations(std::string_view text) {
             continue;
         Scanner scanner(text, at);
         const bool is_plural = Scanner(scanner).take({"figs", "figures", "figuras"});
-        if (scanner.take_figure_word() && !names_other_series(word_before(text, at)))
-            scan_numbers(scanner, is_plural, citations);
+        if (!scanner.take_figure_word() || names_other_series(word_before(text, at)) ||
+            follows_other_document(text, at))
+            continue;
+        const size_t before = citations.size();
+        scan_numbers(scanner, is_plural, citations);
+        if (precedes_other_document(text, scanner.offset)) citations.resize(before);
     }
     return citations;
 }
@@ -132,18 +182,25 @@ Sentences::Sentences(std::string_view text) : text_(text), starts_{0} {
             const size_t length = text.substr(at, longest_aside).find(')');
             if (length != std::string::npos) aside_end = std::max(aside_end, at + length);
         }
-        if ((c != '.' && c != '?' && c != '!') || at < aside_end || text[at + 1] != ' ') continue;
-        // Reference numbers may stand between the stop and the next sentence.
-        const size_t next = text.find_first_not_of(" 0123456789,-[]", at + 1);
-        if (next == std::string::npos || !is_upper(text[next]) || text[next - 1] != ' ') continue;
-        if (!is_abbreviation(word_before(text, at))) starts_.push_back(next);
+        if ((c != '.' && c != '?' && c != '!') || at < aside_end) continue;
+        if (text[at + 1] != ' ' && (at == 0 || is_digit(text[at - 1]) || !is_digit(text[at + 1]))) continue;
+        // Reference numbers may stand between the stop and the next sentence, and belong to neither.
+        const size_t next = std::min(text.find_first_not_of(" 0123456789,-[]–", at + 1), text.size());
+        const bool is_last = next == text.size();
+        if (!is_last && (!is_upper(text[next]) || text[next - 1] != ' ')) continue;
+        if (is_abbreviation(word_before(text, at))) continue;
+        ends_.push_back(at + 1);
+        if (!is_last) starts_.push_back(next);
     }
+    ends_.push_back(text.size());
 }
 
 std::string_view Sentences::at(size_t offset) const {
     offset = std::min(offset, text_.size());
     const auto after = std::ranges::upper_bound(starts_, offset);
-    size_t begin = *(after - 1), end = after == starts_.end() ? text_.size() : *after;
+    size_t begin = *(after - 1), end = std::max(ends_[after - starts_.begin() - 1], begin);
+    // A citation among those numbers is of the sentence before them.
+    offset = std::min(offset, end);
     if (end - begin > longest_sentence) {
         constexpr size_t reach = longest_sentence / 2;
         if (offset - begin > reach)

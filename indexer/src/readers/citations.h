@@ -27,7 +27,7 @@ class Sentences {
 
   private:
     std::string_view text_;
-    std::vector<size_t> starts_;
+    std::vector<size_t> starts_, ends_;
 };
 
 /// Unless it is there already, or there are plenty.

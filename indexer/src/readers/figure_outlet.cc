@@ -3,47 +3,64 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
-#include <utility>
 
+#include "fovea/image_reference.h"
 #include "fovea/limits.h"
 #include "fovea/plain_text.h"
+#include "readers/record_fields.h"
+#include "readers/tex.h"
 
 namespace fovea::readers {
 namespace {
 
-/// FNV-1a. Ids are made from it, so it must never change.
-std::uint64_t fingerprint(std::string_view text) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const unsigned char c : text) hash = (hash ^ c) * 0x100000001b3;
-    return hash;
-}
+/// One picture of an article's figure.
+struct Picture {
+    const Article::Illustration* figure;
+    std::string id;  ///< Without the article's part.
+    fs::path image;
+    bool gives_record = false;
+};
 
-std::string article_id(const Article& article, const Document& document) {
-    const Figure& shared = article.shared;
-    if (!shared.article.empty()) return shared.article;
-    if (!shared.doi.empty()) return as_id(shared.doi);
-    if (!shared.pmid.empty()) return "PMID" + as_id(shared.pmid);
-    std::string identity =
-        shared.title + shared.journal + shared.date + (shared.authors.empty() ? "" : shared.authors[0]);
-    if (shared.title.empty()) identity += document.path.parent_path().filename() / document.path.filename();
-    return fmt::format("article-{:016x}", fingerprint(identity));
-}
-
-/// One for each picture that the package has, and a single empty path if it has none.
-std::vector<fs::path> image_files(const Article::Illustration& figure, const Document& document) {
-    std::vector<fs::path> files;
-    for (const std::vector<std::string>& forms : figure.graphics) {
-        fs::path best;
-        for (const std::string& name : forms) {
-            if (!best.empty() && lower_case(best.extension().native()) != ".gif") break;
-            if (fs::path file = document.tree.find_image(document.path.parent_path(), name); !file.empty())
-                best = std::move(file);
-        }
-        if (!best.empty() && std::ranges::find(files, best) == files.end()) files.push_back(best);
+fs::path best_form(const std::vector<std::string>& forms, const Document& document) {
+    fs::path best;
+    for (const std::string& name : forms) {
+        if (!best.empty() && lower_case(best.extension().native()) != ".gif") break;
+        if (fs::path file = document.tree.find_image(document.folder(), name); !file.empty())
+            best = std::move(file);
     }
-    if (files.empty()) files.emplace_back();
-    return files;
+    return best;
+}
+
+/// Ids follow from the article alone, so they stay when pictures go missing. A figure gives a record for each
+/// picture that is there, or one record if none is.
+std::vector<Picture> pictures_of(const Article& article, const Document& document) {
+    std::vector<Picture> pictures;
+    std::map<std::string, int> uses;
+    for (size_t i = 0; i < article.figures.size(); ++i) {
+        const Article::Illustration& figure = article.figures[i];
+        const std::string own_id = figure.id.empty() ? fmt::format("figure{}", i + 1) : as_id(figure.id);
+        const size_t first = pictures.size();
+        std::unordered_set<std::string> found;
+        for (size_t part = 0; part < std::max<size_t>(figure.graphics.size(), 1); ++part) {
+            const int use = ++uses[own_id];
+            const fs::path image = figure.graphics.empty() ? "" : best_form(figure.graphics[part], document);
+            pictures.push_back({&figure, use > 1 ? fmt::format("{}~{}", own_id, use) : own_id, image,
+                                !image.empty() && found.insert(image).second});
+        }
+        if (found.empty()) pictures[first].gives_record = true;
+    }
+    return pictures;
+}
+
+/// Ids are published, so of a path that leaves the document's folder only the file's name is used.
+std::string id_from_image(const std::string& written, const fs::path& folder) {
+    std::string slashed = written;
+    std::ranges::replace(slashed, '\\', '/');
+    const fs::path path = fs::path(slashed).lexically_normal();
+    if (path.is_absolute() && is_below(path, folder)) return path.lexically_relative(folder);
+    const std::string top = *path.begin();
+    const bool is_outside = path.is_absolute() || top == ".." || top.starts_with('~') || top.ends_with(':');
+    return is_outside ? path.filename().string() : written;
 }
 
 }  // namespace
@@ -56,100 +73,184 @@ void FigureOutlet::call(const std::function<void()>& handler) {
     }
 }
 
-void FigureOutlet::refuse(const std::string& origin, const std::string& cause) {
+void FigureOutlet::refuse_only(const std::string& origin, const std::string& cause) {
     ++count_;
-    call([&] { handlers_.refusal(origin, cause); });
+    if (handlers_.refusal) call([&] { handlers_.refusal(origin, cause); });
 }
 
-void FigureOutlet::add(SourceFigure source, const FileTree& tree) {
+void FigureOutlet::refuse(const Document& document, size_t line, const std::string& cause,
+                          const std::string& id) {
+    refuse_only(document.origin(line), cause);
+    if (handlers_.unread) call([&] { handlers_.unread({document.on_disk(), as_id(id)}); });
+}
+
+void FigureOutlet::refuse_path(const fs::path& shown, const fs::path& path, const std::string& cause) {
+    refuse_only(shown, cause);
+    if (handlers_.unread) call([&] { handlers_.unread({path, ""}); });
+}
+
+void FigureOutlet::warn(const std::string& origin, const std::string& cause) {
+    if (handlers_.warning) call([&] { handlers_.warning(origin, cause); });
+}
+
+void FigureOutlet::warn_once(const std::string& origin, const std::string& cause) {
+    if (warnings_.insert(cause).second) warn(origin, cause);
+}
+
+void FigureOutlet::pass_over(const std::string& kind) {
+    if (handlers_.passed_over) call([&] { handlers_.passed_over(kind); });
+}
+
+void FigureOutlet::number_made_up_id(SourceFigure& source) {
+    std::string& id = source.figure.id;
+    source.made_up_id = id;
+    const auto [entry, is_new] = made_up_ids_.try_emplace(id + ' ' + source.figure.image);
+    while (is_new && ids_.contains(id))
+        id = fmt::format("{}~{}", source.made_up_id, ++last_numbers_[source.made_up_id] + 1);
+    if (is_new) entry->second = id;
+    id = entry->second;
+}
+
+void FigureOutlet::add(SourceFigure source, const Document& document, size_t line) {
     Figure& figure = source.figure;
     figure.id = as_id(figure.id);
-    if (figure.id.empty() || !ids_.insert(figure.id).second) {
-        refuse(source.origin,
-               figure.id.empty() ? "the record has no id" : fmt::format("the id {} is repeated", figure.id));
-        return;
-    }
+    if (figure.id.empty()) return refuse(document, line, "the record has no id and no image");
+    if (!source.made_up_id.empty()) number_made_up_id(source);
+    // The index may know a made-up id by another number.
+    const std::string certain_id = source.made_up_id.empty() ? figure.id : "";
+    if (!ids_.insert(figure.id).second)
+        return refuse(document, line, fmt::format("the id {} is repeated", figure.id), certain_id);
     if (text_bytes(figure) > limits::record_bytes) {
-        refuse(source.origin, fmt::format("{:.200} is over the limit of {} MB for a record's text", figure.id,
-                                          limits::record_bytes / 1'000'000));
-        return;
+        return refuse(document, line,
+                      fmt::format("{:.200} is over the limit of {} MB for a record's text", figure.id,
+                                  limits::record_bytes / 1'000'000),
+                      certain_id);
     }
     ++count_;
+    source.origin = document.origin(line);
+    source.file = document.on_disk();
     for (const auto& field : figure_list_fields) std::erase(figure.*field.member, "");
-    headings.join(figure);
+    for (std::string* text : {&figure.caption, &figure.title, &figure.abstract}) replace_tex(*text);
+    for (std::string& mention : figure.mentions) replace_tex(mention);
+    source.mesh_is_joined = survey.notices.join_headings(figure);
+    figure.retracted = figure.retracted || survey.notices.is_retracted(ids_of(figure));
     size_t position = 0;
     if (!figure.image.empty()) {
-        StoredImage image = tree.image(figure.image);
+        StoredImage image = document.tree.image(figure.image);
         source.load_image = std::move(image.load);
         source.image_stamp = std::move(image.stamp);
         position = image.position;
-        describe(fs::path(figure.image).parent_path());
     }
     if (position == 0)
         call([&] { handlers_.figure(std::move(source)); });
     else
-        held_.emplace(position,
-                      [this, held = std::move(source)]() mutable { handlers_.figure(std::move(held)); });
+        held_.emplace(position, std::move(source));
+}
+
+void FigureOutlet::add_loose_image(const Document& image, const std::string& id) {
+    add({.figure = {.id = id, .image = image.path}, .made_up_id = id, .is_loose_image = true}, image, 0);
 }
 
 void FigureOutlet::add_record(Figure figure, const Document& document, size_t line) {
-    const std::string origin = origin_of(document.shown, line);
-    if (!figure.image.empty()) figure.image = (document.path.parent_path() / figure.image).lexically_normal();
-    if (!figure.date.empty()) {
-        const Date date = read_date(figure.date);
-        figure.date = date.iso;
-        if (!date.problem.empty()) refuse(origin, date.problem);
+    SourceFigure source;
+    if (!figure.image.empty()) {
+        const std::string written = figure.image;
+        if (as_id(figure.id).empty())
+            source.made_up_id = figure.id = id_from_image(written, document.folder());
+        figure.image = document.tree.find_listed_image(document.folder(), written);
+        const fs::path file =
+            document.on_disk() == document.path ? file_on_disk(figure.image) : fs::path(figure.image);
+        if (!document.is_named() && !document.tree.is_within(file, document.folder())) {
+            const std::string cause = fmt::format(
+                "the image {} is outside this file's folder, which only a file named as an input may reach",
+                written);
+            return document.tree.is_within(file, document.input.path)
+                       ? refuse(document, line, cause, source.made_up_id.empty() ? figure.id : "")
+                       : refuse_only(document.origin(line), cause);
+        }
+        described.add_records_image(figure.image);
     }
-    // Spreadsheets treat a PMID as a quantity.
-    if (figure.pmid.ends_with(".0")) figure.pmid.resize(figure.pmid.size() - 2);
-    if (const std::string digits = name_key(figure.pmid); is_number(digits) || figure.pmid.empty())
-        figure.pmid = digits;
+    for (const std::string& problem : tidy_record(figure)) warn(document.origin(line), problem);
+    source.figure = std::move(figure);
+    add(std::move(source), document, line);
+}
+
+bool FigureOutlet::is_first_copy(const std::string& id, const Contents& contents, const Document& document,
+                                 size_t line) {
+    const auto [first, is_new] = articles_.try_emplace(lower_case(id), contents);
+    if (is_new) return true;
+    if (contents.text_hash == first->second.text_hash && contents.images <= first->second.images)
+        pass_over("repeated article");
     else
-        refuse(origin, fmt::format("the PMID \"{}\" is not plain digits, and is left out",
-                                   std::exchange(figure.pmid, {})));
-    add({std::move(figure), origin}, document.tree);
+        refuse(document, line,
+               fmt::format("the article {} is repeated with other figures, and nothing says which is newer",
+                           id));
+    return false;
 }
 
 void FigureOutlet::add_article(Article article, const Document& document, size_t line) {
-    const std::string origin = origin_of(document.shown, line), id = article_id(article, document);
-    describe(document.path.parent_path());
-    if (!articles_.insert(id).second) return refuse(origin, fmt::format("the article {} is repeated", id));
     ++count_;
+    survey.notices.add_article(article);
+    const std::vector<Picture> pictures = pictures_of(article, document);
+    described.add_article_folder(document.folder());
+    for (const std::string& name : article.attachments) {
+        described.add_supplement(document.folder() / fs::path(name).filename());
+        if (const fs::path file = (document.folder() / name).lexically_normal();
+            is_below(file, document.folder()))
+            described.add_supplement(file);
+    }
+    Contents contents;
+    for (const Picture& picture : pictures) {
+        contents.text_hash =
+            contents.text_hash * 31 + std::hash<std::string>()(picture.id + picture.figure->caption);
+        if (picture.image.empty()) continue;
+        ++contents.images;
+        described.add_article_folder(picture.image.parent_path());
+    }
+    const Editions::Choice choice = survey.editions.choose(article, document);
+    const std::string& id = choice.id;
+    if (choice.is_superseded) return pass_over("older version");
+    if (!is_first_copy(id, contents, document, line)) return;
+
     Figure& shared = article.shared;
-    if (shared.url.empty() && !shared.article.empty())
+    SourceArticle whole{id, shared.pmid, shared.doi, article_ids(article, document), choice.edition};
+    std::erase(whole.lesser_ids, id);
+    for (const Picture& picture : pictures)
+        whole.figure_ids.push_back(article.keeps_figure_ids ? picture.id
+                                                            : fmt::format("{}_{}", id, picture.id));
+    if (handlers_.article) call([&] { handlers_.article(whole); });
+
+    if (shared.url.empty() && id.starts_with("PMC"))
         shared.url = "https://pmc.ncbi.nlm.nih.gov/articles/" + id + "/";
     if (shared.url.empty() && !shared.doi.empty()) shared.url = "https://doi.org/" + shared.doi;
     shared.article = id;
-
-    std::vector<std::string> figure_ids;
-    std::map<std::string, int> uses;
-    for (size_t i = 0; i < article.figures.size(); ++i) {
-        const Article::Illustration& part = article.figures[i];
-        const std::string own_id = part.id.empty() ? fmt::format("figure{}", i + 1) : as_id(part.id);
-        for (const fs::path& image : image_files(part, document)) {
-            Figure figure = shared;
-            figure.id = article.keeps_figure_ids ? own_id : fmt::format("{}_{}", id, own_id);
-            if (const int use = ++uses[own_id]; use > 1) figure.id += fmt::format("~{}", use);
-            figure.image = image;
-            figure.label = part.label;
-            figure.caption = part.caption;
-            figure.mentions = part.mentions;
-            if (!part.license.empty()) figure.license = part.license;
-            // Also if it is refused, so that an index keeps what it has for it.
-            figure_ids.push_back(figure.id);
-            add({.figure = std::move(figure), .origin = origin, .from_whole_article = true}, document.tree);
-        }
+    const License of_article = stricter(article.license, license_of_code(choice.license_code));
+    for (size_t i = 0; i < pictures.size(); ++i) {
+        if (!pictures[i].gives_record) continue;
+        const Article::Illustration& part = *pictures[i].figure;
+        Figure figure = shared;
+        figure.id = whole.figure_ids[i];
+        figure.image = pictures[i].image;
+        figure.label = part.label;
+        figure.caption = part.caption;
+        figure.mentions = part.mentions;
+        set_license(figure, with_notice(stricter(part.license, of_article), part.caption, article.owners));
+        add({.figure = std::move(figure), .from_whole_article = true}, document, line);
     }
-    if (!handlers_.article) return;
-    const auto announce = [this, id, figure_ids] { handlers_.article({.id = id, .figure_ids = figure_ids}); };
-    if (held_.empty())
-        call(announce);
-    else
-        held_.emplace(std::numeric_limits<size_t>::max(), announce);
 }
 
 void FigureOutlet::release() {
-    for (; !held_.empty(); held_.erase(held_.begin())) call(held_.begin()->second);
+    for (; !held_.empty(); held_.erase(held_.begin()))
+        call([&] { handlers_.figure(std::move(held_.begin()->second)); });
+}
+
+void FigureOutlet::finish(const fs::path& first_input) {
+    if (handlers_.notice) {
+        call([&] { survey.notices.for_each(handlers_.notice); });
+    } else if (count_ == 0 && files_of_notices_ > 0) {
+        refuse_only(first_input,
+                    "PubMed XML has no figures, nor has PMC's JSON: they describe those of other inputs");
+    }
 }
 
 }  // namespace fovea::readers

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "fovea/error.h"
+#include "fovea/image_reference.h"
 #include "fovea/plain_text.h"
 #include "fovea/read_figures.h"
 
@@ -23,20 +24,12 @@ size_t extension_rank(const fs::path& file) {
 
 }  // namespace
 
-FileKind kind_of(const fs::path& file) {
-    if (extension_rank(file) < image_extensions.size()) return FileKind::image;
-    const std::string extension = content_extension(file);
-    if (extension == ".xml" || extension == ".nxml") return FileKind::xml;
-    if (extension == ".json") return FileKind::json;
-    if (extension == ".jsonl" || extension == ".ndjson") return FileKind::json_lines;
-    if (extension == ".csv" || extension == ".tsv") return FileKind::table;
-    if (extension == ".tar" || extension == ".tgz" || extension == ".zip") return FileKind::archive;
-    return FileKind::other;
+bool is_image(const fs::path& file) {
+    return extension_rank(file) < image_extensions.size();
 }
 
 bool is_archive(const fs::path& file) {
-    const std::string extension = content_extension(file);
-    return extension == ".tar" || extension == ".tgz" || extension == ".zip";
+    return std::ranges::count(split_list(archive_extensions, " "), content_extension(file)) > 0;
 }
 
 bool is_hidden(const fs::path& name) {
@@ -48,7 +41,11 @@ bool is_below(const fs::path& path, const fs::path& folder) {
 }
 
 std::string image_stem(const fs::path& file) {
-    const bool has_extension = extension_rank(file) < image_extensions.size() || file.extension() == ".eps";
+    // An article may name a drawing or a print format of which its package has a bitmap.
+    constexpr std::array<std::string_view, 10> other_formats{".eps", ".svg", ".pdf", ".ps",  ".ai",
+                                                             ".emf", ".wmf", ".bmp", ".psd", ".jp2"};
+    const bool has_extension =
+        is_image(file) || std::ranges::count(other_formats, lower_case(file.extension().native())) > 0;
     return lower_case((has_extension ? file.stem() : file.filename()).native());
 }
 
@@ -56,7 +53,7 @@ const FileTree::ImagesByStem& FileTree::images_in(const fs::path& folder) {
     const auto [entry, is_new] = listed_.try_emplace(folder);
     if (is_new) {
         for (const fs::path& file : files_in(folder)) {
-            if (kind_of(file) == FileKind::image) entry->second.emplace(image_stem(file), file);
+            if (is_image(file)) entry->second.emplace(image_stem(file), file);
         }
     }
     return entry->second;
@@ -69,7 +66,7 @@ fs::path FileTree::find_image(const fs::path& folder, std::string_view name) {
     std::vector<fs::path> places{folder};
     if (const fs::path named = (folder / given).lexically_normal().parent_path(); is_below(named, folder))
         places.insert(places.begin(), named);
-    for (const char* usual : {"images", "figures", "graphics", "media"}) places.push_back(folder / usual);
+    for (const char* usual : usual_image_folders) places.push_back(folder / usual);
     // PLOS cites "info:doi/10.1371/journal.pone.1.g001" and may ship "pone.1.g001.tif".
     std::vector<std::string> stems{image_stem(given)};
     if (stems[0].starts_with("journal.")) stems.push_back(stems[0].substr(8));
@@ -91,6 +88,13 @@ fs::path FileTree::find_image(const fs::path& folder, std::string_view name) {
     return {};
 }
 
+fs::path FileTree::find_listed_image(const fs::path& folder, const std::string& path) {
+    const fs::path given = (folder / path).lexically_normal();
+    const bool is_bare = path.find('/') == std::string::npos && size(given) == 0;
+    const fs::path found = is_bare ? find_image(folder, path) : fs::path();
+    return found.empty() ? given : found;
+}
+
 std::uint64_t Disk::size(const fs::path& file) const {
     std::error_code missing;
     const std::uintmax_t bytes = fs::file_size(file, missing);
@@ -99,8 +103,10 @@ std::uint64_t Disk::size(const fs::path& file) const {
 
 StoredImage Disk::image(const fs::path& file) const {
     std::error_code missing;
-    return {[name = file.string()] { return read_image_file(name); },
-            fmt::format("{} {}", size(file), fs::last_write_time(file, missing).time_since_epoch().count())};
+    const fs::path holder = file_on_disk(file);
+    return {
+        [name = file.string()] { return read_image_file(name); },
+        fmt::format("{} {}", size(holder), fs::last_write_time(holder, missing).time_since_epoch().count())};
 }
 
 Disk::Listing Disk::list(const fs::path& folder) {
@@ -110,6 +116,8 @@ Disk::Listing Disk::list(const fs::path& folder) {
         if (is_hidden(entry->path().filename())) continue;
         if (entry->is_directory(dangling))
             listing.folders.push_back(entry->path());
+        else if (dangling)
+            listing.broken_links.emplace(entry->path(), dangling.message());
         else if (!entry->is_other(dangling))
             listing.files.push_back(entry->path());
     }
@@ -125,9 +133,12 @@ std::vector<fs::path> Disk::files_in(const fs::path& folder) const {
 }
 
 bool Disk::is_within(const fs::path& file, const fs::path& folder) const {
-    std::error_code dangling;
-    const fs::path target = fs::canonical(file, dangling);
-    return !dangling && is_below(target, fs::canonical(folder, dangling));
+    std::error_code failure;
+    const fs::path target = fs::weakly_canonical(file, failure);
+    // Nobody can say where a dangling link will lead.
+    if (failure || fs::is_symlink(target, failure)) return false;
+    const fs::path top = fs::canonical(folder, failure);
+    return !failure && is_below(target, top);
 }
 
 }  // namespace fovea::readers

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -13,8 +14,12 @@ namespace fovea::readers {
 
 namespace fs = std::filesystem;
 
-enum class FileKind { xml, json, json_lines, table, archive, image, other };
-FileKind kind_of(const fs::path& file);
+constexpr std::string_view archive_extensions = ".tar .tgz .zip";
+/// Where publishers put an article's pictures, other than beside it.
+inline constexpr std::array usual_image_folders{"images", "figures", "graphics", "media"};
+
+// These go by the extension.
+bool is_image(const fs::path& file);
 bool is_archive(const fs::path& file);
 /// Dot files, and the folder that macOS adds to a zip.
 bool is_hidden(const fs::path& name);
@@ -35,14 +40,20 @@ class FileTree {
     virtual std::uint64_t size(const fs::path& file) const = 0;
     /// Of a file that need not exist: loading then says so.
     virtual StoredImage image(const fs::path& file) const = 0;
+    /// The file itself, or the archive that holds it.
+    virtual fs::path on_disk(const fs::path& file) const = 0;
+    /// Whether a file, which need not exist, is below the folder once links are followed.
+    virtual bool is_within(const fs::path& file, const fs::path& folder) const = 0;
 
     /// The image that a document in `folder` calls `name`, which may be a URI or lack its extension.
     /// Empty if there is none. It never lies outside the folder.
     fs::path find_image(const fs::path& folder, std::string_view name);
+    /// The image at a path that a record gives, which may lie anywhere and need not exist. Published sets
+    /// often list bare names and keep the files in images/, so find_image() is asked about those.
+    fs::path find_listed_image(const fs::path& folder, const std::string& path);
 
   protected:
     virtual std::vector<fs::path> files_in(const fs::path& folder) const = 0;
-    virtual bool is_within(const fs::path& file, const fs::path& folder) const = 0;
 
   private:
     using ImagesByStem = std::unordered_multimap<std::string, fs::path>;
@@ -57,16 +68,18 @@ class Disk final : public FileTree {
     ByteStream open(const fs::path& file) override { return open_file(file); }
     std::uint64_t size(const fs::path& file) const override;
     StoredImage image(const fs::path& file) const override;
+    fs::path on_disk(const fs::path& file) const override { return file; }
+    bool is_within(const fs::path& file, const fs::path& folder) const override;
 
     struct Listing {
         std::vector<fs::path> files, folders;
+        std::map<fs::path, std::string> broken_links;  ///< With the cause.
     };
     /// In order of name, without what is hidden. Throws Error.
     static Listing list(const fs::path& folder);
 
   protected:
     std::vector<fs::path> files_in(const fs::path& folder) const override;
-    bool is_within(const fs::path& file, const fs::path& folder) const override;
 };
 
 /// Whether the path, taken as written, is `folder` or lies below it.

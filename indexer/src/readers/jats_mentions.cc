@@ -30,7 +30,7 @@ class MentionFinder {
                 if (const pugi::xml_attribute id = part.attribute("id")) by_id_.emplace(id.value(), i);
             }
             if (const pugi::xml_node group = elements[i].parent();
-                std::string_view(group.name()) == "fig-group")
+                std::string_view(group.name()).starts_with("fig"))
                 by_id_.emplace(group.attribute("id").value(), i);
             const int number = is_unlabelled ? static_cast<int>(i) + 1 : figure_number(figures_[i].label);
             by_number_.emplace(std::pair(owner_of(elements[i]), number), i);
@@ -53,7 +53,7 @@ class MentionFinder {
             const bool was_read = is_read && !is_float(name);
             const bool is_passage = !was_read && (name == "p" || name == "title" || name == "td" ||
                                                   name == "th" || child.child("xref"));
-            const pugi::xml_node around = name == "fig" ? child : figure;
+            const pugi::xml_node around = name == "fig" || (name == "graphic" && !figure) ? child : figure;
             if (is_passage) read(child, around);
             visit(child, around, was_read || is_passage);
         }

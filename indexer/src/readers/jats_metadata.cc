@@ -16,7 +16,14 @@ std::string first_text(pugi::xml_node within, std::string_view element) {
 }
 
 std::string author_name(pugi::xml_node contrib) {
-    if (const pugi::xml_node group = contrib.child("collab")) return text_of(group);
+    for (const pugi::xml_node holder :
+         {contrib, contrib.child("collab-alternatives"), contrib.child("collab-wrap"),
+          contrib.child("collab-wrap").child("collab-name-alternatives"),
+          contrib.child("collab-name-alternatives")}) {
+        for (const char* element : {"collab", "collab-name"}) {
+            if (const pugi::xml_node group = holder.child(element)) return text_of(group);
+        }
+    }
     const std::string surname = first_text(contrib, "surname");
     if (surname.empty()) return first_text(contrib, "string-name");
     return std::string(trimmed(first_text(contrib, "given-names") + " " + surname));
@@ -40,9 +47,9 @@ std::string publication_date(pugi::xml_node meta) {
                          : type == "ppub" || type == "collection" || type.empty() ? 2
                                                                                   : 1;
         const std::string month = text_of(date.child("month"));
-        const std::string iso = read_date(text_of(date.child("year")) + " " + month + " " +
-                                          (month.empty() ? "" : text_of(date.child("day"))))
-                                    .iso;
+        const std::string day = month.empty() ? "" : text_of(date.child("day"));
+        std::string iso = read_date(text_of(date.child("year")) + " " + month + " " + day).iso;
+        if (iso.empty()) iso = read_date(attribute(date, "iso-8601-date")).iso;
         if (rank <= best_rank || iso.empty()) continue;
         best = iso;
         best_rank = rank;
@@ -52,25 +59,12 @@ std::string publication_date(pugi::xml_node meta) {
 
 }  // namespace
 
-std::string jats_license(pugi::xml_node permissions) {
-    const pugi::xml_node license = permissions.child("license");
-    const pugi::xml_node link =
-        license.find_node([](pugi::xml_node node) { return !node.attribute("href").empty(); });
-    // The addresses come first: the wording often goes on to the waiver that covers the article's data.
-    for (const std::string& statement :
-         {std::string(attribute(license, "href")), text_of(license.child("license_ref")),
-          text_of(permissions), std::string(attribute(link, "href"))}) {
-        if (std::string name = license_name(statement); !name.empty()) return name;
-    }
-    return text_of(permissions).empty() ? "" : "other";
-}
-
 Figure jats_metadata(pugi::xml_node article) {
     const pugi::xml_node meta = article.child("front").child("article-meta");
     Figure shared;
     for (const pugi::xml_node id : meta.children("article-id")) {
         const std::string_view type = attribute(id, "pub-id-type");
-        if ((type == "pmc" || type == "pmcid") && shared.article.empty())
+        if ((type == "pmc" || type == "pmcid" || type == "pmcid-ver") && shared.article.empty())
             shared.article = pmc_id(text_of(id));
         if (type == "pmid") shared.pmid = text_of(id);
         if (type == "doi" && shared.doi.empty()) shared.doi = text_of(id);
@@ -97,13 +91,6 @@ Figure jats_metadata(pugi::xml_node article) {
     }
     shared.article_type = attribute(article, "article-type");
     shared.date = publication_date(meta);
-    // The first NLM DTDs had no <permissions> around these.
-    if (const pugi::xml_node permissions = meta.child("permissions"))
-        shared.license = jats_license(permissions);
-    else
-        shared.license =
-            license_name(std::string(attribute(meta.child("license"), "href")) +
-                         text_of(meta.child("license")) + text_of(meta.child("copyright-statement")));
     return shared;
 }
 

@@ -26,6 +26,10 @@ inline std::string text_of(pugi::xml_node node) {
 /// A figure, table or the like, which may be placed within a paragraph without being part of it.
 bool is_float(std::string_view element);
 
+/// What keeps a superscript from changing the text before it: "^" for the power in 10^6, a space for the
+/// reference in "asbestosis 8", and nothing in "cm2" or "Ca2+".
+std::string_view before_superscript(std::string_view text, std::string_view superscript);
+
 /// Adds a sentence or a heading to a text, with a full stop between them if there was none.
 void append_sentence(std::string& text, std::string_view sentence);
 

@@ -21,20 +21,6 @@ const char* local_name(const char* name) {
     return colon == std::string::npos ? name : name + colon + 1;
 }
 
-/// A space for an entity that only the document's own DTD knows.
-std::string_view entity_text(std::string_view name) {
-    static const auto texts = [] {
-        std::unordered_map<std::string_view, std::string_view> table;
-        for (const std::string_view row : split_list(embedded::character_entities_tsv(), "\n")) {
-            const size_t tab = row.find('\t');
-            if (tab != std::string::npos) table.emplace(row.substr(0, tab), row.substr(tab + 1));
-        }
-        return table;
-    }();
-    const auto found = texts.find(name);
-    return found != texts.end() ? found->second : " ";
-}
-
 /// Expat asks for any declared encoding beyond UTF-8, UTF-16 and Latin-1.
 int describe_encoding(void*, const char* name, XML_Encoding* encoding) {
     UErrorCode status = U_ZERO_ERROR;
@@ -50,6 +36,19 @@ int describe_encoding(void*, const char* name, XML_Encoding* encoding) {
 }
 
 }  // namespace
+
+const std::string_view* entity_text(std::string_view name) {
+    static const auto texts = [] {
+        std::unordered_map<std::string_view, std::string_view> table;
+        for (const std::string_view row : split_list(embedded::character_entities_tsv(), "\n")) {
+            const size_t tab = row.find('\t');
+            if (tab != std::string::npos) table.emplace(row.substr(0, tab), row.substr(tab + 1));
+        }
+        return table;
+    }();
+    const auto found = texts.find(name);
+    return found != texts.end() ? &found->second : nullptr;
+}
 
 // An exception must not pass through Expat's frames.
 template <class Action>
@@ -83,7 +82,14 @@ XmlReader::XmlReader(ByteStream stream, Roles roles, std::uint64_t byte_limit)
         guarded(self, [&](XmlReader& reader) { reader.add_text({text, static_cast<size_t>(size)}); });
     });
     XML_SetSkippedEntityHandler(parser, [](void* self, const char* name, int) {
-        guarded(self, [&](XmlReader& reader) { reader.add_text(entity_text(name)); });
+        // A space for an entity that only the document's own DTD knows.
+        guarded(self, [&](XmlReader& reader) {
+            const std::string_view* text = entity_text(name);
+            reader.add_text(text != nullptr ? *text : " ");
+        });
+    });
+    XML_SetProcessingInstructionHandler(parser, [](void* self, const char* target, const char* text) {
+        guarded(self, [&](XmlReader& reader) { reader.add_instruction(target, text); });
     });
 }
 
@@ -127,6 +133,13 @@ void XmlReader::end_element() {
 
 void XmlReader::add_text(std::string_view text) {
     if (open_ && unwanted_depth_ == 0) text_ += text;
+}
+
+void XmlReader::add_instruction(const char* target, const char* text) {
+    if (!open_ || open_.parent() != record_ || unwanted_depth_ > 0) return;
+    pugi::xml_node instruction = open_.append_child(pugi::node_pi);
+    instruction.set_name(target);
+    instruction.set_value(text);
 }
 
 void XmlReader::flush_text() {

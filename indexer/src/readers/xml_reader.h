@@ -35,6 +35,8 @@ class XmlReader {
     void begin_element(const char* name, const char** attributes);
     void end_element();
     void add_text(std::string_view text);
+    /// Keeps a processing instruction that is directly within a record.
+    void add_instruction(const char* target, const char* text);
     void flush_text();
     template <class Action>
     static void guarded(void* self, const Action& action);
@@ -55,6 +57,9 @@ class XmlReader {
 /// Calls `read` on a reader of the file. An Error from it gains the file's name and the line reached.
 void read_xml(const std::filesystem::path& file, XmlReader::Roles roles, std::uint64_t byte_limit,
               const std::function<void(XmlReader&)>& read);
+
+/// The text of a named entity of the JATS and HTML DTDs, or null.
+const std::string_view* entity_text(std::string_view name);
 
 /// The first child of that name, in any case.
 pugi::xml_node child_named(pugi::xml_node parent, std::string_view name);

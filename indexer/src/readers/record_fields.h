@@ -1,0 +1,18 @@
+#pragma once
+
+#include "fovea/figure.h"
+#include "readers/table_reader.h"
+
+namespace fovea::readers {
+
+/// The record's fields, "pmcid" and "retracted", with the headings and JSON keys that stand for each.
+const std::vector<Column>& record_columns();
+
+/// Sets the field of one of those columns; a list field gains an item. "NaN" and its like set nothing.
+void set_field(Figure& figure, std::string_view column, std::string_view value);
+bool is_list_field(std::string_view column);
+
+/// Puts a record's date, ids and licence in their usual form, and says what it had to leave out.
+std::vector<std::string> tidy_record(Figure& figure);
+
+}  // namespace fovea::readers
