@@ -97,10 +97,12 @@ std::pair<Editions::Choice, Editions::Rank> Editions::assess(const Copy& copy) c
         choice.edition = {copy.edition.is_published && !metadata->is_manuscript, metadata->version};
         choice.license_code = metadata->license_code;
     }
-    return {choice, {choice.edition.is_published, copy.id.starts_with("PMC"), choice.edition.version}};
+    return {choice,
+            {choice.edition.is_published, copy.id.starts_with("PMC"), choice.edition.version,
+             lower_case(copy.id) == lower_case(choice.id)}};
 }
 
-// The only JSON beside the article, else the one of its version, wherever that is.
+// The JSON of its version, wherever that is; else, if its version is unknown, the only one beside it.
 const PmcMetadata* Editions::metadata_of(const Copy& copy) const {
     const PmcMetadata *beside = nullptr, *of_version = nullptr;
     size_t neighbours = 0;

@@ -41,9 +41,9 @@ class Editions {
         PmcMetadata metadata;
         std::string folder;
     };
-    /// Published before manuscript; then PMC's copy, whose version numbers are not the publisher's; then
-    /// newest.
-    using Rank = std::tuple<bool, bool, unsigned>;
+    /// Compared in order: is published; is PMC's copy, whose version numbers are not the publisher's; its
+    /// version; has the article's best id.
+    using Rank = std::tuple<bool, bool, unsigned, bool>;
 
     std::pair<Choice, Rank> assess(const Copy& copy) const;
     const PmcMetadata* metadata_of(const Copy& copy) const;

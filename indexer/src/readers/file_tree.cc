@@ -135,7 +135,7 @@ std::vector<fs::path> Disk::files_in(const fs::path& folder) const {
 bool Disk::is_within(const fs::path& file, const fs::path& folder) const {
     std::error_code failure;
     const fs::path target = fs::weakly_canonical(file, failure);
-    // Nobody can say where a dangling link will lead.
+    // A dangling link may lead anywhere once its target appears.
     if (failure || fs::is_symlink(target, failure)) return false;
     const fs::path top = fs::canonical(folder, failure);
     return !failure && is_below(target, top);

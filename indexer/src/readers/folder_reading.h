@@ -6,7 +6,7 @@ namespace fovea::readers {
 
 // `files` are those of one folder on disk, or all those of an archive.
 
-/// Says nothing of a file that fails: reading will.
+/// Ignores a file that fails, since read_documents() will refuse it.
 void survey_documents(FileTree& tree, const std::vector<fs::path>& files, const Input& input, Survey& survey);
 
 /// Reads, refuses or passes over each file but the images.

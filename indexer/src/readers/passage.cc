@@ -203,6 +203,10 @@ class PassageWriter {
             if (!is_first && !is_power) text_ += '/';
             const size_t begin = text_.size();
             add(operand);
+            if (!is_power && is_compound(std::string_view(text_).substr(begin))) {
+                separate(begin, "(");
+                text_ += ')';
+            }
             if (!std::exchange(is_first, false) && is_power) separate_superscript(begin);
         }
     }
@@ -234,7 +238,9 @@ bool is_float(std::string_view element) {
 }
 
 std::string_view before_superscript(std::string_view text, std::string_view superscript) {
-    if (text.empty() || superscript.empty()) return "";
+    if (text.empty() || superscript.empty() || superscript[0] == ' ') return "";
+    superscript = trimmed(superscript);
+    if (superscript.empty()) return "";
     const std::string_view word = last_word(text);
     const bool is_signed =
         superscript.starts_with('-') || superscript.starts_with("−") || superscript.starts_with("–");
@@ -248,8 +254,13 @@ std::string_view before_superscript(std::string_view text, std::string_view supe
         superscript.size() > 1 &&
         (superscript.ends_with('+') || superscript.ends_with('-') || superscript.ends_with("−"));
     const std::string_view unit = word.substr(std::ranges::find_if_not(word, is_digit) - word.begin());
-    const bool is_symbol = unit.size() == 1 || (unit.size() == 2 && is_lower(unit[1]));
-    return is_digit(superscript[0]) && (is_charge || (is_symbol && superscript.size() == 1)) ? "" : " ";
+    const bool is_symbol =
+        unit.size() == 1 || (unit.size() == 2 && is_lower(unit[1]) && superscript.size() == 1);
+    return is_digit(superscript[0]) && (is_charge || (is_symbol && is_number(superscript))) ? "" : " ";
+}
+
+bool is_compound(std::string_view operand) {
+    return operand.find_first_of("+-/", 1) != std::string::npos || operand.find("−", 1) != std::string::npos;
 }
 
 void append_sentence(std::string& text, std::string_view sentence) {

@@ -30,6 +30,9 @@ bool is_float(std::string_view element);
 /// reference in "asbestosis 8", and nothing in "cm2" or "Ca2+".
 std::string_view before_superscript(std::string_view text, std::string_view superscript);
 
+/// Whether a numerator or denominator needs brackets once its fraction is written on one line.
+bool is_compound(std::string_view operand);
+
 /// Adds a sentence or a heading to a text, with a full stop between them if there was none.
 void append_sentence(std::string& text, std::string_view sentence);
 

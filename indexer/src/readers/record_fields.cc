@@ -74,6 +74,7 @@ bool is_list_field(std::string_view column) {
 }
 
 void set_field(Figure& figure, std::string_view column, std::string_view value) {
+    value = trimmed(value);
     if (value.empty() || is_missing(column, value)) return;
     if (column == "retracted") figure.retracted = is_yes(value);
     if (column == "pmcid" && figure.article.empty())

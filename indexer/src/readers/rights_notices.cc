@@ -8,6 +8,9 @@ constexpr std::string_view people =
     "patient*|parent*|guardian*|participant*|subject|subjects|family|families|next of kin|volunteer*|"
     "mother|father|relatives|individual|individuals|person|persons|child";
 
+constexpr std::string_view publishers =
+    "publisher*|publishing|press|foundation|society|inc|ltd|llc|elsevier|springer|wiley";
+
 /// Sentences, and clauses that end with ";". Initials and "et al." end none.
 std::vector<std::string_view> clauses_of(std::string_view text) {
     std::vector<std::string_view> clauses;
@@ -29,7 +32,7 @@ bool is_consent(const Words& clause) {
     if (clause.has("copyright*")) return false;
     if (!clause.has("permission")) return clause.has("consent*");
     const Words after = clause.near("permission", 6), before = clause.near("permission", -4);
-    return (after.has(people) && !after.has("publish*|press|foundation|society")) ||
+    return (after.has(people) && !after.has(publishers)) ||
            (before.has(people) && before.has("s|patients|parents|parental|gave|given|granted|provided")) ||
            before.has("parental|consent and|informed") || after.has("and consent");
 }
@@ -47,6 +50,8 @@ bool withholds_license(const Words& clause) {
 }
 
 bool is_by_permission(const Words& clause) {
+    if (clause.has("reproduced courtesy|reprinted courtesy|reproduced by courtesy|reprinted by courtesy"))
+        return !clause.near("courtesy", 4).has(people);
     if (!clause.has("permission|permissions") || is_consent(clause) ||
         clause.has("unless|if material|if the material|no permission|without permission|permission is "
                    "not|permission not"))
@@ -81,7 +86,12 @@ std::string_view copyright_line(std::string_view clause, bool lacks_panel_c) {
         return is_denied ? "" : clause.substr(word);
     }
     const size_t sign = clause.find("©");
-    if (sign == std::string::npos) return "";
+    if (sign == std::string::npos) {
+        // "(c) 2015 ..." is more often a panel than a notice.
+        const std::string_view line = clause.substr(std::min(lower.find("(c) "), clause.size()));
+        const bool has_year = line.size() > 8 && is_year(line.substr(4, 4));
+        return has_year && Words(line).has(publishers) ? line.substr(4) : "";
+    }
     const Words start(clause.substr(sign, 60));
     const bool is_trademark = sign > 0 && (is_letter(clause[sign - 1]) || is_digit(clause[sign - 1]));
     const bool is_doubtful = is_trademark || lacks_panel_c || start.list().size() < 2;
@@ -116,7 +126,8 @@ License license_of_permissions(std::string_view wording, const License& linked, 
 }
 
 License with_notice(const License& license, std::string_view caption, const Owners& owners) {
-    if (!Words(caption).has("copyright*|permission*|rights|licen*|cc|creative*|reservados")) return license;
+    if (!Words(caption).has("copyright*|permission*|rights|licen*|cc|creative*|reservados|courtesy|c"))
+        return license;
     const std::string lower = lower_case(caption);
     const bool lacks_panel_c =
         lower.find("(b)") != std::string::npos && lower.find("(c)") == std::string::npos;

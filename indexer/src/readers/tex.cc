@@ -96,8 +96,10 @@ class TexReader {
         }
         skip_spaces();
         if (name.ends_with("frac")) {
-            text += argument(depth) + '/';
-            text += argument(depth);
+            for (const char* after : {"/", ""}) {
+                const std::string operand = argument(depth);
+                text += (is_compound(operand) ? '(' + operand + ')' : operand) + after;
+            }
         } else if (name == "begin" || name == "end" || name.ends_with("space") || name.ends_with("phantom") ||
                    name.ends_with("color") || name == "label") {
             if (argument(depth) == "array" && name == "begin") argument(depth);

@@ -40,10 +40,12 @@ BOOST_AUTO_TEST_CASE(front_matter_reaches_every_figure) {
                           .authors = {"K Ito"},
                           .article_type = "case-report",
                           .license = "CC BY-NC-ND",
-                          .date = "2020-03-09"};
+                          .date = "2020-03-09",
+                          .license_version = "4.0",
+                          .license_url = "https://creativecommons.org/licenses/by-nc-nd/4.0/"};
     BOOST_TEST(figure_to_json(found[0]) == figure_to_json(expected));
     BOOST_TEST((figure_from_json(figure_to_json(expected)) == expected));
-    BOOST_TEST(found.articles.at("PMC77") == Texts{"PMC77_F1"}, per_element());
+    BOOST_TEST(found.articles.at("PMC77").figure_ids == Texts{"PMC77_F1"}, per_element());
 }
 
 BOOST_AUTO_TEST_CASE(captions_are_plain_text) {
@@ -205,7 +207,7 @@ BOOST_AUTO_TEST_CASE(a_large_archive_gives_its_figures_in_stored_order) {
     BOOST_TEST(found.ids == (Texts{"PMC1_F2", "PMC1_F1"}), per_element());
     BOOST_TEST(found.image(1).back() == '1');
     BOOST_TEST(found.image(0).back() == '2');
-    BOOST_TEST(found.articles.at("PMC1").size() == 2);
+    BOOST_TEST(found.articles.at("PMC1").figure_ids.size() == 2);
 }
 
 BOOST_AUTO_TEST_CASE(compressed_xml_over_the_limit_is_refused_before_any_of_it_is_read) {
@@ -244,7 +246,13 @@ BOOST_AUTO_TEST_CASE(pubmed_headings_join_whatever_the_order) {
     const Findings found({path});
     for (const size_t index : {0, 1}) BOOST_TEST(found[index].mesh == Texts{"Liver"}, per_element());
     BOOST_TEST(found[2].mesh.empty());
-    BOOST_TEST(mentions(Findings({pubmed}).refusals.at(0), "has no figures"));
+    BOOST_TEST((found.sources[0].mesh_is_joined && !found.sources[2].mesh_is_joined));
+    const Findings alone({pubmed});
+    BOOST_TEST(alone.notices == Texts{"PMC2/12/ Liver"}, per_element());
+    BOOST_TEST(alone.refusals.empty());
+    std::string refusal;
+    read_figures({pubmed}, {[](SourceFigure&&) {}, [&](auto&, auto& cause) { refusal = cause; }});
+    BOOST_TEST(mentions(refusal, "has no figures"));
 }
 
 BOOST_AUTO_TEST_CASE(bioc_as_json_and_as_xml) {

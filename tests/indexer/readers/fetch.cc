@@ -25,6 +25,8 @@ struct MockPmc : ScratchFolder {
                 response.set_content(listing(request.get_param_value("prefix")), "text/xml");
             else if (request.path == "/metadata/PMC7.10.json")
                 response.set_content(metadata.dump(), "text/plain");
+            else if (request.path == "/metadata/PMC7.2.json")
+                response.set_content(older.dump(), "text/plain");
             else if (files.contains(request.path))
                 response.set_content(files[request.path], "text/plain");
             else
@@ -60,6 +62,7 @@ struct MockPmc : ScratchFolder {
         {"media_urls",
          {"s3://pmc-oa-opendata/PMC7.10/f 1.webp?md5=900150983cd24fb0d6963f7d28e17f72",
           "s3://pmc-oa-opendata/PMC7.10/supplement.tif?md5=0"}}};
+    nlohmann::json older{{"license_code", "CC0"}, {"xml_url", metadata["xml_url"]}};
     FetchOptions options{.pause = std::chrono::milliseconds(1)};
     int busy_for = 0;
     Texts requests;
@@ -110,6 +113,24 @@ BOOST_AUTO_TEST_CASE(retractions_and_licences_are_honoured) {
     metadata["is_retracted"] = true;
     BOOST_TEST(mentions(refusal(), "retracted"));
     BOOST_TEST(fs::is_empty(path));
+}
+
+BOOST_AUTO_TEST_CASE(the_published_version_is_taken_unless_another_is_asked_for) {
+    BOOST_TEST(fetch("PMC7.2").license == "CC0");
+    BOOST_TEST(mentions(refusal("PMC7.3"), "no version 3"));
+    metadata["is_manuscript"] = true;
+    BOOST_TEST(fetch().license == "CC0");
+    BOOST_TEST(fetch("PMC7.10").license == "CC BY-NC");
+    older["is_manuscript"] = "yes";
+    BOOST_TEST(fetch().license == "CC BY-NC");
+}
+
+BOOST_AUTO_TEST_CASE(a_later_retraction_reaches_the_readers) {
+    fetch();
+    BOOST_TEST(Findings({path}).notices.empty());
+    metadata["is_retracted"] = true;
+    BOOST_TEST(mentions(refusal(), "retracted since"));
+    BOOST_TEST(Findings({path}).notices == Texts{"PMC7// retracted"}, per_element());
 }
 
 BOOST_AUTO_TEST_CASE(other_failures_are_named) {

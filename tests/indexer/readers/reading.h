@@ -17,21 +17,35 @@ using Texts = std::vector<std::string>;
 /// All that read_figures says of some inputs.
 struct Findings {
     std::vector<SourceFigure> sources;
-    Texts ids, refusals;
-    std::map<std::string, Texts> articles;
+    Texts ids, refusals, warnings;
+    Texts unread;   ///< "path" or "path#id".
+    Texts notices;  ///< "PMC id/PMID/DOI", then each heading, then "retracted".
+    std::map<std::string, SourceArticle> articles;
+    std::map<std::string, int> passed_over;
 
     explicit Findings(const std::vector<std::filesystem::path>& inputs) {
-        read_figures(inputs,
-                     {[&](SourceFigure&& source) {
-                          ids.push_back(source.figure.id);
-                          sources.push_back(std::move(source));
-                      },
-                      [&](const std::string& origin, const std::string& cause) {
-                          refusals.push_back(origin + ": " + cause);
-                      },
-                      {},
-                      {},
-                      [&](const SourceArticle& article) { articles[article.id] = article.figure_ids; }});
+        read_figures(
+            inputs, {.figure =
+                         [&](SourceFigure&& source) {
+                             if (source.from_whole_article)
+                                 BOOST_TEST(articles.contains(source.figure.article));
+                             ids.push_back(source.figure.id);
+                             sources.push_back(std::move(source));
+                         },
+                     .refusal = [&](auto& origin, auto& cause) { refusals.push_back(origin + ": " + cause); },
+                     .warning = [&](auto& origin, auto& cause) { warnings.push_back(origin + ": " + cause); },
+                     .unread =
+                         [&](const UnreadInput& input) {
+                             unread.push_back(input.path.string() + (input.id.empty() ? "" : "#" + input.id));
+                         },
+                     .article = [&](const SourceArticle& article) { articles[article.id] = article; },
+                     .notice =
+                         [&](const ArticleNotice& notice) {
+                             notices.push_back(notice.pmc_id + "/" + notice.pmid + "/" + notice.doi);
+                             for (const std::string& heading : notice.mesh) notices.back() += " " + heading;
+                             if (notice.retracted) notices.back() += " retracted";
+                         },
+                     .passed_over = [&](const std::string& kind) { ++passed_over[kind]; }});
     }
     const Figure& operator[](size_t index) const { return sources.at(index).figure; }
     std::string image(size_t index) const { return sources.at(index).load_image(); }

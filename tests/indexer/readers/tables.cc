@@ -88,8 +88,7 @@ BOOST_AUTO_TEST_CASE(doubtful_rows_are_refused) {
 
 BOOST_AUTO_TEST_CASE(what_is_no_record_is_never_passed_over_in_silence) {
     const std::map<std::string, std::string> cases{{"id,caption,pmid\nTotal,,99\n", "the row has no image"},
-                                                   {"id,caption\n", "no rows"},
-                                                   {"id,caption,pmid\na,x,1.2E+07\n", "not plain digits"}};
+                                                   {"id,caption\n", "no rows"}};
     for (const auto& [text, cause] : cases)
         BOOST_TEST(mentions(Findings({write("a.csv", text)}).refusals.at(0), cause));
     BOOST_TEST(Findings({write("a.csv", "id,caption,pmid\na,x,\"1,234.0\"\n")})[0].pmid == "1234");
@@ -100,6 +99,57 @@ BOOST_AUTO_TEST_CASE(what_is_no_record_is_never_passed_over_in_silence) {
     BOOST_TEST(mentions(error_of([&] { Statements(write("v.obo", "")); }), "no concepts"));
 }
 
+BOOST_AUTO_TEST_CASE(a_doubtful_pmid_is_a_warning) {
+    const Findings found({write("a.csv", "id,caption,pmid\na,x,1.2E+07\nb,x,PMID: 12\n")});
+    BOOST_TEST(found[0].pmid + "," + found[1].pmid == ",12");
+    BOOST_TEST(mentions(found.warnings.at(0), "a.csv:2: the PMID"));
+    BOOST_TEST(found.refusals.size() + found.unread.size() == 0);
+}
+
+BOOST_AUTO_TEST_CASE(json_keys_are_read_as_columns_are) {
+    write("g.jpg", "image");
+    const Findings found(
+        {write("a.jsonl",
+               R"({"id":1.10,"image_path":"g.jpg","Caption":"NaN \" NaN","pmid":NaN,"x":-Infinity,"view":1}
+        {"file_name":"g.jpg","text":"Cyst","pmcid":9,"view":2,"date":"NaT","licence":"CC BY","doi":"https://doi.org/10.1/x"}
+        {"id":"c","name":"Liver","caption":"A","text":"B","retracted":true})")});
+    BOOST_TEST(found.ids == (Texts{"1.10", "g.jpg", "c"}), per_element());
+    BOOST_TEST(found[0].caption + found.image(0) + found[0].pmid == "NaN \" NaNimage");
+    BOOST_TEST(found[1].caption + found.image(1) + found[1].article + found[1].license + found[1].doi ==
+               "CystimagePMC9CC BY10.1/x");
+    BOOST_TEST(figure_to_json(found[2]) == R"({"id":"c","caption":"A","retracted":true})");
+    const Texts keys{":1: the key \"view\"", ":3: the key \"name\"", ":3: the key \"text\""};
+    BOOST_TEST_REQUIRE(found.warnings.size() == keys.size());
+    for (size_t i = 0; i < keys.size(); ++i) BOOST_TEST(mentions(found.warnings[i], keys[i]));
+}
+
+BOOST_AUTO_TEST_CASE(pmc_ids_are_tidied_and_unknown_columns_named) {
+    const Findings found({write("a.csv", "id,caption,PMCID,View\na,x,PMCPMC9,1\nb,x,9.0,2\nc,x,pmc9.2,3\n")});
+    for (const size_t index : {0, 1, 2}) BOOST_TEST(found[index].article == "PMC9");
+    BOOST_TEST_REQUIRE(found.warnings.size() == 1);
+    BOOST_TEST(mentions(found.warnings[0], "the column \"View\""));
+}
+
+BOOST_AUTO_TEST_CASE(a_cell_may_start_with_a_hash) {
+    const Findings found({write("a.csv", "caption,id\n\"# p<0.05\",a\n# a comment\n# p<0.01,b\n")});
+    BOOST_TEST(found.ids == (Texts{"a", "b"}), per_element());
+    const Findings remark({write("a.csv", "id,caption\n# made today, by hand\na,x\n")});
+    BOOST_TEST(remark.ids == Texts{"a"}, per_element());
+    BOOST_TEST(mentions(remark.warnings.at(0), "comment"));
+}
+
+BOOST_AUTO_TEST_CASE(an_open_quote_swallows_no_rows) {
+    for (const char separator : {'\t', ',', ';'}) {
+        std::string text =
+            "id|caption\nf1|\"Bird beak\nf2|Cyst\nf3|3 of 2\"\nf4|\"Two\nlines, both one cell\"\n";
+        std::ranges::replace(text, '|', separator);
+        const Findings found({write("a.csv", text)});
+        BOOST_TEST(found.ids == (Texts{"f1", "f2", "f3", "f4"}), per_element());
+        BOOST_TEST(found[3].caption == "Two\nlines, both one cell");
+        BOOST_TEST(mentions(found.warnings.at(0), "a.csv:2: an open quote"));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(dates_as_people_write_them) {
     for (const char* written : {"2024-03-19", "2024/3/19", "19.03.2024", "3/19/2024 0:00", "19 Mar 2024",
                                 "March 19th, 2024", "20240319", "2024-03-19T10:00:00Z"})
@@ -108,18 +158,19 @@ BOOST_AUTO_TEST_CASE(dates_as_people_write_them) {
     BOOST_TEST(readers::read_date("03/2024").iso == "2024-03");
     const Findings found({write("a.csv", "id,caption,date\na,x,03/09/2024\n")});
     BOOST_TEST(found[0].date == "2024");
-    BOOST_TEST(mentions(found.refusals.at(0), "day or the month first"));
+    BOOST_TEST(mentions(found.warnings.at(0), "day or the month first"));
+    BOOST_TEST(found.refusals.empty());
 }
 
 BOOST_AUTO_TEST_CASE(images_are_figures_unless_a_document_describes_their_folder) {
     for (const char* name : {"scans/ct/a 1.JPG", "scans/mr/a 1.JPG", "scans/.hidden.png", "scans/notes.doc",
                              "scans/listed/b.png", "scans/listed/c.png"})
         write(name, name);
-    write("scans/meta/list.tsv", "image\tcaption\n../listed/b.png\tB\n");
+    write("scans/list.tsv", "image\tcaption\nlisted/b.png\tB\n");
     fs::create_directory_symlink(path / "scans", path / "scans/ct/loop");
     const Findings found({path / "scans/"});
-    BOOST_TEST(found.ids == (Texts{"../listed/b.png", "scans/ct/a_1.JPG", "scans/mr/a_1.JPG"}),
-               per_element());
+    BOOST_TEST((found.passed_over == std::map<std::string, int>{{"doc", 1}, {"png", 1}}));
+    BOOST_TEST(found.ids == (Texts{"listed/b.png", "scans/ct/a_1.JPG", "scans/mr/a_1.JPG"}), per_element());
     write("scans/ct/a 1.JPG", "changed");
     BOOST_TEST(Findings({path / "scans"}).sources.at(1).image_stamp != found.sources[1].image_stamp);
     fs::resize_file(found[1].image, 200'000'001);
