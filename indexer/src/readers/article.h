@@ -14,7 +14,7 @@ namespace fovea::readers {
 struct ArticleIds {
     std::string pmc_id, pmid, doi;
 
-    auto operator<=>(const ArticleIds&) const = default;
+    auto operator<=>(const ArticleIds&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 ArticleIds ids_of(const Figure& figure);
 

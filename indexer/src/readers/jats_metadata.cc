@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "fovea/plain_text.h"
@@ -48,7 +50,7 @@ std::string publication_date(pugi::xml_node meta) {
                                                                                   : 1;
         const std::string month = text_of(date.child("month"));
         const std::string day = month.empty() ? "" : text_of(date.child("day"));
-        std::string iso = read_date(text_of(date.child("year")) + " " + month + " " + day).iso;
+        std::string iso = read_date(fmt::format("{} {} {}", text_of(date.child("year")), month, day)).iso;
         if (iso.empty()) iso = read_date(attribute(date, "iso-8601-date")).iso;
         if (rank <= best_rank || iso.empty()) continue;
         best = iso;

@@ -116,7 +116,7 @@ Owners owners_of(const Figure& figure, std::string_view copyright) {
 }
 
 License license_of_permissions(std::string_view wording, const License& linked, const Owners& owners) {
-    const License granted = stricter(linked, license_in(std::string(wording) + ' ' + linked.url));
+    License granted = stricter(linked, license_in(std::string(wording) + ' ' + linked.url));
     for (const std::string_view clause : clauses_of(wording)) {
         const Words words(clause);
         if (withholds_license(words)) return no_open_license;

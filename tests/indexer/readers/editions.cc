@@ -24,9 +24,9 @@ BOOST_FIXTURE_TEST_SUITE(editions, ScratchFolder)
 BOOST_AUTO_TEST_CASE(a_synced_bucket_gives_the_newest_published_version) {
     for (const int version : {1, 2, 10, 11}) {
         const std::string name = fmt::format("PMC1.{}", version);
-        write(name + "/" + name + ".xml", article(id("pmc", "1"), name));
+        write(fmt::format("{0}/{0}.xml", name), article(id("pmc", "1"), name));
         write(name + "/images/f.jpg", name);
-        write((version == 11 ? "metadata/" : name + "/") + name + ".json",
+        write(fmt::format("{}/{}.json", version == 11 ? "metadata" : name, name),
               fmt::format(R"({{"pmcid":"PMC1","version":{},"is_manuscript":{}}})", version, version == 11));
     }
     const Findings found({path});
