@@ -42,10 +42,8 @@ const std::vector<Parameter> text_parameters{
     {"pointed", text<&TextWeights::pointed>, 0.02, 0.3},
     {"k1", text<&TextWeights::k1>, 1, 5},
     {"b", text<&TextWeights::b>, 0.3, 0.9}};
-const std::vector<Parameter> fusion_parameters{{"picture", fusion<&FusionWeights::picture>, 0.1, 4},
-                                               {"region", fusion<&FusionWeights::region>, 0.05, 2},
-                                               {"pointer", fusion<&FusionWeights::pointer>, 0.004, 0.15},
-                                               {"consensus", fusion<&FusionWeights::consensus>, 0.05, 3}};
+#define FOVEA_PARAMETER(name, weight, least, most, ...) {#name, fusion<&FusionWeights::name>, least, most},
+const std::vector<Parameter> fusion_parameters{FOVEA_SIGNALS(FOVEA_PARAMETER)};
 
 using Weights = std::vector<double>;
 

@@ -39,16 +39,18 @@ std::vector<Method> methods(const std::vector<std::string>& extras) {
             return characteristic_distance(a.whole, a.characteristic, b.whole, b.characteristic, weights);
         };
     };
-    std::vector<Method> all{
-        {"signature",
-         [](const Example& a, const Example& b) {
-             return -nearest_signature(a.whole.signature, {&b.whole.signature, 1}).similarity;
-         }},
-        {"lab", whole(lab_only)},
-        {"gist", whole(gist_only)},
-        {"phog", whole(phog_only)},
-        {"gist+r", with_regions(gist_only)},
-        {"phog+r", with_regions(phog_only)}};
+    std::vector<Method> all{{"signature",
+                             [](const Example& a, const Example& b) {
+                                 const Vector &x = a.whole.signature, &y = b.whole.signature;
+                                 return -std::inner_product(x.values.begin(), x.values.end(),
+                                                            y.values.begin(), 0.F) /
+                                        (x.scale * y.scale);
+                             }},
+                            {"lab", whole(lab_only)},
+                            {"gist", whole(gist_only)},
+                            {"phog", whole(phog_only)},
+                            {"gist+r", with_regions(gist_only)},
+                            {"phog+r", with_regions(phog_only)}};
     for (const std::string& name : extras) {
         all.push_back({name, [=](const Example& a, const Example& b) {
                            return extra_distance(a.whole.extras.at(name), b.whole.extras.at(name));

@@ -10,8 +10,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "fovea/distance.h"
-#include "fovea/index_format.h"
-#include "image_scores.h"
+#include "fovea/index_layout.h"
+#include "rank/fusion.h"
 #include "topic_requests.h"
 
 using namespace fovea;

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "fovea/index_format.h"
+#include "fovea/searcher.h"
 #include "fovea/sketch.h"
 #include "fovea/text_query.h"
 #include "timing.h"
@@ -99,15 +100,16 @@ double time_by_image(const char* name, const std::string& index, const Requests&
 
 // FAISS holds the whole pictures' signatures as floats in memory, and has no filters, updates or regions.
 void time_faiss(const std::string& index, const Requests& requests, double recall) {
-    constexpr int size = sizeof(Signature);
     omp_set_num_threads(1);
     const Xapian::Database database(index);
     const Xapian::valueno slot = Schema().shortlist_slot;
     std::vector<float> rows;
     for (auto value = database.valuestream_begin(slot); value != database.valuestream_end(slot); ++value) {
         const std::string sketch = unseal(*value);
-        std::ranges::copy(Sketch(sketch).pictures[0], std::back_inserter(rows));
+        const Vector whole = Sketch(sketch).pictures.at(0);
+        for (const float coordinate : whole.values) rows.push_back(coordinate / whole.scale);
     }
+    const int size = static_cast<int>(requests.at(0).image.examples[0].whole.signature.values.size());
     const long count = std::ssize(rows) / size;
     faiss::IndexFlatIP centres(size);
     faiss::IndexIVFFlat lists(&centres, size, std::lround(std::sqrt(count)), faiss::METRIC_INNER_PRODUCT);
@@ -115,7 +117,7 @@ void time_faiss(const std::string& index, const Requests& requests, double recal
     lists.train(count, rows.data());
     lists.add(count, rows.data());
     const auto top_ten = [&](const SearchRequest& request, size_t probes) {
-        const Signature& signature = request.image.examples[0].whole.signature;
+        const auto& signature = request.image.examples[0].whole.signature.values;
         const std::vector<float> query(signature.begin(), signature.end());
         std::vector<float> scores(10);
         std::vector<faiss::Index::idx_t> ids(10);

@@ -11,7 +11,7 @@
 #include <random>
 
 #include "fovea/document.h"
-#include "fovea/index_format.h"
+#include "fovea/index_layout.h"
 
 using namespace fovea;
 
@@ -55,12 +55,14 @@ class Variations {
     // The noise is about a quarter of a signature's length.
     void blend(Descriptor& descriptor, const Descriptor& other) {
         const float share = static_cast<float>(random_() % 500) / 1000;
-        std::array<float, sizeof(Signature)> mixed{};
+        const Vector &own = descriptor.signature, &added = other.signature;
+        const float step = 0.4F / std::sqrt(static_cast<float>(own.values.size())) / 10;
+        std::vector<float> mixed(own.values.size());
         for (size_t i = 0; i < mixed.size(); ++i) {
-            mixed[i] = (1 - share) * descriptor.signature[i] + share * other.signature[i] +
-                       static_cast<float>(random_() % 21) - 10;
+            mixed[i] = (1 - share) * own.values[i] / own.scale + share * added.values[i] / added.scale +
+                       step * (static_cast<float>(random_() % 21) - 10);
         }
-        descriptor.set_signature(mixed);
+        descriptor.signature = quantise(own.model, mixed);
     }
 
     std::minstd_rand random_;
@@ -79,7 +81,7 @@ int main(int argc, char** argv) {
     const Xapian::Database real(argv[1]);
     const Vocabularies vocabularies = index_format::load_vocabularies(real);
     Xapian::WritableDatabase made(argv[2], Xapian::DB_CREATE | Xapian::DB_NO_TERMLIST | Xapian::DB_NO_SYNC);
-    for (const char* key : {index_format::version_key, index_format::model_key})
+    for (const char* key : {index_format::version_key, index_format::recipe_key})
         made.set_metadata(key, real.get_metadata(key));
     index_format::store_vocabularies(made, vocabularies);
     Variations variations(real, std::stoi(argv[4]));

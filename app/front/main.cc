@@ -1,7 +1,7 @@
 // The program `fovea`. Loading the image, archive and network libraries takes several times as long as a
 // search, so this links none of them. It answers searches that need no image file, and hands all else to
 // `fovea-full`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>

@@ -29,11 +29,14 @@ Selection selection_of(const Corners& box) {
 
 py::dict index(const fs::path& folder, const std::vector<fs::path>& inputs,
                const std::vector<fs::path>& vocabularies, unsigned jobs) {
-    std::vector<std::pair<std::string, std::string>> refused;
+    std::vector<std::pair<std::string, std::string>> refused, warnings;
     std::atomic<bool> stop = false;
     IndexOptions options{.vocabularies = vocabularies, .jobs = jobs, .stop = &stop};
     options.on_refusal = [&](const std::string& origin, const std::string& cause) {
         refused.emplace_back(origin, cause);
+    };
+    options.on_warning = [&](const std::string& origin, const std::string& cause) {
+        warnings.emplace_back(origin, cause);
     };
     options.on_progress = [&](const IndexReport&) {
         const py::gil_scoped_acquire locked;
@@ -41,10 +44,15 @@ py::dict index(const fs::path& folder, const std::vector<fs::path>& inputs,
     };
     const IndexReport report = (py::gil_scoped_release(), index_figures(folder, inputs, options));
     if (stop) throw py::error_already_set();
+    // By way of JSON, which replaces bytes that are not UTF-8.
+    const auto as_python = [](const auto& value) {
+        return py::module_::import("json").attr("loads")(dump_json(value));
+    };
     using namespace py::literals;
     return py::dict("indexed"_a = report.indexed, "unchanged"_a = report.unchanged,
-                    "removed"_a = report.removed,
-                    "refused"_a = py::module_::import("json").attr("loads")(dump_json(refused)));
+                    "removed"_a = report.removed, "added"_a = report.added, "replaced"_a = report.replaced,
+                    "passed_over"_a = as_python(report.passed_over), "warnings"_a = as_python(warnings),
+                    "refused"_a = as_python(refused));
 }
 
 std::string search(const Searcher& searcher, SearchRequest request, const std::string& ranking,

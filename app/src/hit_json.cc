@@ -42,10 +42,13 @@ Json hit_to_json(const Hit& hit) {
                                      {"journal", &figure.journal},
                                      {"date", &figure.date},
                                      {"license", &figure.license},
+                                     {"license_version", &figure.license_version},
+                                     {"license_url", &figure.license_url},
                                      {"image", &figure.image}}) {
         if (!text->empty()) json[name] = *text;
     }
     if (!figure.authors.empty()) json["authors"] = figure.authors;
+    if (figure.retracted) json["retracted"] = true;
     return json;
 }
 

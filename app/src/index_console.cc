@@ -1,6 +1,6 @@
 #include "index_console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -49,7 +49,9 @@ class ProgressBar {
         const size_t done = report.indexed + report.unchanged + report.refused + report.other_shards;
         const size_t total = total_;
         if (done == 0) {
-            fmt::print(stderr, "\r\033[KRedoing the figures already indexed: {}", report.refreshed);
+            fmt::print(stderr, "\r\033[K{} the figures already indexed: {}",
+                       report.refreshed > 0 ? "Redoing" : "Migrating",
+                       report.refreshed > 0 ? report.refreshed : report.migrated);
         } else if (total == 0) {
             fmt::print(stderr, "\r\033[K{} figures", done);
         } else {
@@ -85,25 +87,38 @@ class ProgressBar {
     std::jthread counter_;
 };
 
-void print_summary(const IndexReport& report, double seconds) {
-    std::string line = fmt::format("{} indexed", report.indexed);
-    for (const auto& [count, what] : {std::pair{report.unchanged, "unchanged"},
-                                      {report.refreshed, "redone"},
-                                      {report.removed, "removed"},
-                                      {report.refused, "refused"},
-                                      {report.other_shards, "left to other shards"}}) {
-        if (count > 0) line += fmt::format(", {} {}", count, what);
+std::string passed_over_text(const std::map<std::string, size_t>& kinds) {
+    size_t total = 0;
+    std::vector<std::string> each;
+    for (const auto& [kind, count] : kinds) {
+        total += count;
+        each.push_back(fmt::format("{} {}", count, printable(kind)));
     }
-    line += fmt::format(" in {:.2f} s", seconds);
-    if (const size_t done = report.indexed + report.refreshed; done > 0)
-        line += fmt::format(" ({:.0f} figures a second)", done / seconds);
-    fmt::print(stderr, "{}\n", line);
-    if (report.without_image > 0)
-        fmt::print(stderr, "{} of them came without an image, and are found by text alone\n",
-                   report.without_image);
-    if (report.from_thumbnail > 0) {
-        fmt::print(stderr, "{} figures were described from their thumbnails, because their images are gone\n",
-                   report.from_thumbnail);
+    return total == 0 ? "0 passed over" : fmt::format("{} passed over ({})", total, fmt::join(each, ", "));
+}
+
+void print_summary(const IndexReport& report, bool has_inputs, double seconds) {
+    std::vector<std::string> counts;
+    if (has_inputs) {
+        counts.push_back(fmt::format("{} added, {} replaced, {} unchanged, {} removed, {} refused, {}",
+                                     report.added, report.replaced, report.unchanged, report.removed,
+                                     report.refused, passed_over_text(report.passed_over)));
+    }
+    if (report.other_shards > 0)
+        counts.push_back(fmt::format("{} left to other shards", report.other_shards));
+    if (report.migrated > 0) counts.push_back(fmt::format("{} migrated", report.migrated));
+    if (report.refreshed > 0 || !has_inputs) counts.push_back(fmt::format("{} redone", report.refreshed));
+    const size_t done = report.indexed + report.refreshed;
+    fmt::print(stderr, "{} in {:.2f} s{}\n", fmt::join(counts, ", "), seconds,
+               done > 0 ? fmt::format(" ({:.0f} figures a second)", done / seconds) : "");
+    for (const auto& [count, note] :
+         {std::pair{report.without_image, "of them came without an image, and are found by text alone"},
+          {report.kept_pictures,
+           "figures keep the pictures that the index had, because the inputs have none for them"},
+          {report.retracted, "figures are of retracted articles, and only retracted:yes finds them"},
+          {report.outdated, "figures keep parts of an older analysis, because their images are gone"},
+          {report.from_thumbnail, "figures were described from their thumbnails"}}) {
+        if (count > 0) fmt::print(stderr, "{} {}\n", count, note);
     }
     if (report.was_stopped) fmt::print(stderr, "Stopped. Run the same command to carry on.\n");
 }
@@ -123,12 +138,17 @@ Status index_on_console(const std::string& index, const std::vector<std::string>
         bar.clear();
         print_error(origin + ": " + cause);
     };
+    options.on_warning = [&](const std::string& origin, const std::string& cause) {
+        bar.clear();
+        print_error(origin + ": warning: " + cause);
+    };
+    if (options.is_dry_run)
+        options.on_removal = [](const std::string& id) { fmt::print("{}\n", printable(id)); };
     const IndexReport report = index_figures(index, paths, options);
     bar.clear();
-    print_summary(report, seconds_since(start));
+    print_summary(report, !inputs.empty(), seconds_since(start));
+    if (options.is_dry_run) fmt::print(stderr, "This was a dry run: nothing has changed.\n");
     if (report.was_stopped) return interrupted;
-    if (options.prunes && report.refused > 0)
-        print_error("nothing was pruned, because what was refused may hold figures");
     return report.refused > 0 ? some_items_failed : succeeded;
 }
 

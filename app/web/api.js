@@ -14,6 +14,7 @@
  * @property {string} [doi]
  * @property {string} [url]
  * @property {string} [license]
+ * @property {boolean} [retracted]
  * @property {string} [modality]
  * @property {number} [width]
  * @property {number} [height]

@@ -84,9 +84,6 @@ const LABELS = {
   mr: "MR",
   nuclear: "Nuclear",
   photomicrograph: "Microscopy",
-  article_type: "Article type",
-  license: "Licence",
-  has_image: "Image",
 };
 
 /** How a name from the API, such as "curved_arrow", is shown. @param {string} name */

@@ -1,5 +1,6 @@
 import { html, icon, label } from "./dom.js";
 import { FILTERS } from "./query.js";
+import { FILTER_TABLE } from "./tables.js";
 
 /** @typedef {import("./query.js").View} View */
 
@@ -7,9 +8,9 @@ const SHOWN_AT_FIRST = 9;
 
 /** @param {string} name @param {string} value */
 function valueLabel(name, value) {
-  if (name === "pointer") return value === "yes" ? "Has a pointer" : "No pointer";
-  if (name === "has_image") return value === "yes" ? "Has an image" : "No image";
-  return ["modality", "utility", "article_type"].includes(name) ? label(value) : value;
+  const { answers, valuesAreNames } = FILTER_TABLE[name];
+  if (answers && Object.hasOwn(answers, value)) return answers[value];
+  return valuesAreNames ? label(value) : value;
 }
 
 /** @param {View} view @param {string} name @param {import("./api.js").Facets[string]} counts @param {Set<string>} unfolded */
@@ -37,7 +38,7 @@ function facet({ query, go }, name, counts, unfolded) {
   return html(
     "fieldset",
     {},
-    html("legend", {}, label(name)),
+    html("legend", {}, FILTER_TABLE[name].label),
     ...rows,
     rest.length > 0 &&
       html(

@@ -1,15 +1,7 @@
+import { FILTER_TABLE } from "./tables.js";
+
 export const PAGE_SIZE = 24;
-export const FILTERS = [
-  "modality",
-  "has_image",
-  "pointer",
-  "utility",
-  "year",
-  "journal",
-  "article_type",
-  "license",
-  "article",
-];
+export const FILTERS = Object.keys(FILTER_TABLE);
 const REGION = ["box", "foreground", "polygon", "segments", "pointer_index"];
 const SEARCH = ["q", "require", "figure", ...REGION, "like", "unlike", "ranking", "group", ...FILTERS];
 

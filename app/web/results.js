@@ -1,5 +1,6 @@
 import { html, icon, label, rectangle, svg } from "./dom.js";
 import { PAGE_SIZE, Query } from "./query.js";
+import { PARTS } from "./tables.js";
 
 /** @typedef {import("./query.js").View} View */
 /** @typedef {import("./api.js").Hit} Hit */
@@ -15,7 +16,7 @@ function articleAddress({ url, doi, article, pmid }) {
 
 /** "Ito et al., Radiology 2020 · CC BY", linked to the article. @param {import("./api.js").Cited} figure */
 export function citation(figure) {
-  const { authors = [], journal, date, article, license } = figure;
+  const { authors = [], journal, date, article, license, retracted } = figure;
   const author = authors.length > 1 ? `${authors[0]} et al.` : authors[0];
   const source = [journal, date?.slice(0, 4)].filter(Boolean).join(" ");
   const text = (author || journal ? [author, source] : [article, source]).filter(Boolean).join(", ");
@@ -31,6 +32,7 @@ export function citation(figure) {
         )
       : html("span", {}, text),
     license && html("span", { class: "license" }, license),
+    retracted && html("strong", { class: "license" }, "Retracted"),
   );
 }
 
@@ -39,13 +41,6 @@ const highlighted = (snippet) =>
   [...new DOMParser().parseFromString(`<body>${snippet}`, "text/html").body.childNodes].map((node) =>
     node.nodeName === "MARK" ? html("mark", {}, node.textContent) : node.textContent,
   );
-
-const PARTS = [
-  ["text", "Text", "How well its words match, beside the best hit"],
-  ["picture", "Picture", "How much the whole picture looks like your examples"],
-  ["region", "Region", "How much the outlined region looks like yours"],
-  ["consensus", "Typical", "How much it looks like the other leading hits"],
-];
 
 /** @param {Hit} hit */
 const reasons = (hit) =>

@@ -2,8 +2,9 @@
 
 #include "caption_cluster_selector.h"
 #include "fovea/analysis_picture.h"
+#include "fovea/read_figures.h"
 #include "ordered_work.h"
-#include "source_analysis.h"
+#include "refusal_cause.h"
 
 namespace fovea {
 namespace {
@@ -16,9 +17,11 @@ class Batch {
         const auto take = [&](SourceFigure&& source) {
             attempt(std::move(source), [this](const SourceFigure& figure) { return analyse(figure); });
         };
-        read_figures(inputs, {take, [&](const std::string& origin, const std::string& cause) {
+        read_figures(inputs, {take,
+                              [&](const std::string& origin, const std::string& cause) {
                                   work_.add_sequel(refusal(origin, cause));
-                              }});
+                              },
+                              options_.on_warning});
         work_.finish();
         if (held_.empty()) return;
 
@@ -39,14 +42,16 @@ class Batch {
             try {
                 return work(source);
             } catch (const std::exception& error) {
-                return refusal(source.origin, cause_of(source.figure, error));
+                return refusal(source.origin, cause_of(source.figure, error.what()));
             }
         });
     }
 
     Sequel analyse(const SourceFigure& source) {
         Figure text = options_.uses_text ? source.figure : Figure();
-        Analysis analysis = analyze_source(source, text, {.selector = options_.selector});
+        const std::optional<std::string> image =
+            source.load_image ? std::optional(source.load_image()) : std::nullopt;
+        Analysis analysis = analyze_figure(text, image, {.selector = options_.selector});
         if (options_.selector != RegionSelector::kim) return present(source, std::move(analysis));
         return [this, source, text = std::move(text), analysis = std::move(analysis)] {
             held_.push_back(source);
@@ -59,11 +64,15 @@ class Batch {
         AnalysedFigure done{source.figure.id, std::move(analysis)};
         if (options_.draws && source.load_image)
             done.drawing = draw_analysis_png(source.load_image(), done.analysis);
-        return [this, done = std::move(done)]() mutable { options_.on_figure(std::move(done)); };
+        return [this, done = std::move(done)]() mutable {
+            if (options_.on_figure) options_.on_figure(std::move(done));
+        };
     }
 
     Sequel refusal(const std::string& origin, const std::string& cause) const {
-        return [this, origin, cause] { options_.on_refusal(origin, cause); };
+        return [this, origin, cause] {
+            if (options_.on_refusal) options_.on_refusal(origin, cause);
+        };
     }
 
     const BatchOptions& options_;

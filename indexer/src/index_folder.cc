@@ -1,9 +1,11 @@
 #include "index_folder.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "fovea/error.h"
-#include "fovea/index_format.h"
+#include "fovea/index_layout.h"
 #include "fovea/shards.h"
 
 namespace fs = std::filesystem;
@@ -33,6 +35,15 @@ bool is_vacant(const fs::path& folder) {
     });
 }
 
+std::string why_unwritable(const fs::path& folder) {
+    if (access(folder.c_str(), W_OK) != 0) return std::strerror(errno);
+    for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+        const bool is_ours = file.path().extension() == ".glass" || file.path().filename() == "flintlock";
+        if (is_ours && access(file.path().c_str(), W_OK) != 0) return std::strerror(errno);
+    }
+    return {};
+}
+
 void create_database(const fs::path& folder, const std::function<void(const std::string& side)>& fill) {
     // A folder that exists may be a mount point or somebody's working folder, so it is filled, not replaced.
     const bool exists = fs::exists(folder);
@@ -43,10 +54,15 @@ void create_database(const fs::path& folder, const std::function<void(const std:
     fs::create_directories(side);
     try {
         fill(side.string());
+        index_format::seal_version_file(side);
     } catch (const Xapian::DatabaseLockError&) {
         throw locked(folder);
+    } catch (...) {
+        // On a full disk, it holds the very space that is needed.
+        std::error_code ignored;
+        fs::remove_all(side, ignored);
+        throw;
     }
-    index_format::seal_version_file(side);
     if (!exists) return fs::rename(side, target);
     for (const fs::directory_entry& entry : fs::directory_iterator(side)) {
         if (entry.path().filename() != version_file_name) fs::rename(entry, target / entry.path().filename());
@@ -57,10 +73,13 @@ void create_database(const fs::path& folder, const std::function<void(const std:
 
 Xapian::WritableDatabase open_for_writing(const fs::path& folder) {
     // Reading first leaves no lock file in a stranger's database.
-    if (Shards(folder).names != std::vector{folder.string()}) {
+    if (Shards(folder, Shards::Formats::released).names != std::vector{folder.string()}) {
         throw Error(folder.string() +
                     " only lists shards or is a replica; write to the index that holds the figures");
     }
+    // Xapian reports a lock file that it may not open as one that is held.
+    if (const std::string cause = why_unwritable(folder); !cause.empty())
+        throw Error("cannot write to " + folder.string() + ": " + cause);
     try {
         return Xapian::WritableDatabase(folder.string(), Xapian::DB_OPEN);
     } catch (const Xapian::DatabaseLockError& error) {

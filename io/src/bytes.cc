@@ -1,6 +1,6 @@
 #include "fovea/bytes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <fstream>

@@ -3,8 +3,9 @@
 #include <mutex>
 #include <utility>
 
-#include "facets.h"
-#include "snapshot.h"
+#include "page/page.h"
+#include "query/facets.h"
+#include "storage/snapshot.h"
 
 namespace fovea {
 
@@ -95,7 +96,11 @@ Searcher::Searcher(const std::filesystem::path& index, size_t cache_bytes)
 Searcher::~Searcher() = default;
 
 SearchResult Searcher::search(const SearchRequest& request) const {
-    return pool_->with_snapshot([&](const Snapshot& index) { return run_search(index, request); });
+    return pool_->with_snapshot([&](const Snapshot& index) {
+        Search search(index, request);
+        Cascade cascade(search, retrievers_for(search));
+        return make_page(search, cascade);
+    });
 }
 
 ImageQuery Searcher::examples_of(const SearchRequest& request) const {

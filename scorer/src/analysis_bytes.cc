@@ -2,11 +2,12 @@
 
 #include "box_bytes.h"
 #include "fovea/region_list.h"
+#include "fovea/vector_table.h"
 
 namespace fovea {
 namespace {
 
-constexpr std::uint8_t version = 1;
+constexpr std::uint8_t version = 2;
 
 void write_labels(ByteWriter& out, const std::vector<LabelProbability>& labels) {
     out.varint(labels.size());
@@ -59,6 +60,27 @@ void write_pointer(ByteWriter& out, const Pointer& pointer) {
     write_region(out, pointer.roi);
 }
 
+void write_stages(ByteWriter& out, const std::map<std::string, StageRecord>& stages) {
+    out.varint(stages.size());
+    for (const auto& [name, stage] : stages) {
+        out.text(name);
+        out.text(stage.version);
+        out.fixed(stage.inputs);
+        out.fixed<std::uint8_t>(stage.from_thumbnail ? 1 : 0);
+        out.text(stage.notes);
+    }
+}
+
+std::map<std::string, StageRecord> read_stages(ByteReader& in) {
+    std::map<std::string, StageRecord> stages;
+    for (size_t left = in.count(); left > 0; --left) {
+        StageRecord& stage = stages[std::string(in.text())];
+        stage = {std::string(in.text()), in.fixed<std::uint64_t>(), in.fixed<std::uint8_t>() != 0,
+                 std::string(in.text())};
+    }
+    return stages;
+}
+
 }  // namespace
 
 std::string serialise_analysis(const Analysis& analysis) {
@@ -68,6 +90,12 @@ std::string serialise_analysis(const Analysis& analysis) {
     out.varint(analysis.height);
     write_labels(out, analysis.modality);
     write_labels(out, analysis.utility);
+    write_stages(out, analysis.stages);
+    out.varint(analysis.vectors.size());
+    for (const auto& [name, rows] : analysis.vectors) {
+        out.text(name);
+        out.text(serialise_vectors(rows));
+    }
     out.varint(analysis.panels.size());
     if (!analysis.has_image()) return std::move(out.bytes);
     for (const Panel& panel : analysis.panels) {
@@ -95,6 +123,11 @@ Analysis unserialise_analysis(std::string_view bytes) {
     analysis.height = static_cast<int>(in.varint());
     analysis.modality = read_labels(in);
     analysis.utility = read_labels(in);
+    analysis.stages = read_stages(in);
+    for (size_t left = in.count(); left > 0; --left) {
+        std::vector<PlacedVector>& rows = analysis.vectors[std::string(in.text())];
+        rows = VectorTable(in.text()).all();
+    }
     analysis.panels.resize(in.count(descriptor_bins));
     for (Panel& panel : analysis.panels) {
         panel.label = in.text();

@@ -1,4 +1,6 @@
 // Highway compiles this file once for each instruction set, and picks one at run time.
+#include "kernels.h"
+
 #include "fovea/distance.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -50,21 +52,26 @@ float weighted_chi_square(const std::uint8_t* a, const std::uint8_t* b, const Di
     return (hn::GetLane(hn::SumOfLanes(wide, sum)) + weights.phog * rest) * (0.5F / (255 * 255));
 }
 
-// A plain loop, which compilers turn into each target's widening multiply-add.
-NearestSignature largest_product(const Signature& query, std::span<const Signature> signatures) {
-    std::array<std::int16_t, sizeof(Signature)> wide{};
-    std::copy(query.begin(), query.end(), wide.begin());
-    int best = INT32_MIN;
-    int index = -1;
-    for (size_t row = 0; row < signatures.size(); ++row) {
-        int product = 0;
-#pragma GCC unroll 1
-        for (size_t i = 0; i < wide.size(); ++i)
-            product += wide[i] * static_cast<std::int16_t>(signatures[row][i]);
-        index = product > best ? static_cast<int>(row) : index;
-        best = std::max(best, product);
+void multiply_rows(const std::int8_t* query, size_t length, const std::int8_t* rows, size_t count,
+                   std::int32_t* products) {
+    for (size_t row = 0; row < count; ++row, rows += length) {
+        size_t i = 0;
+        std::int32_t product = 0;
+#if HWY_TARGET != HWY_SCALAR
+        const hn::ScalableTag<std::int16_t> halves;
+        const hn::Rebind<std::int8_t, decltype(halves)> bytes;
+        const hn::Repartition<std::int32_t, decltype(halves)> words;
+        auto low = hn::Zero(words);
+        auto high = hn::Zero(words);
+        for (; i + hn::Lanes(halves) <= length; i += hn::Lanes(halves)) {
+            low = hn::ReorderWidenMulAccumulate(words, hn::PromoteTo(halves, hn::LoadU(bytes, query + i)),
+                                                hn::PromoteTo(halves, hn::LoadU(bytes, rows + i)), low, high);
+        }
+        product = hn::GetLane(hn::SumOfLanes(words, hn::Add(low, high)));
+#endif
+        for (; i < length; ++i) product += query[i] * rows[i];
+        products[row] = product;
     }
-    return {index, std::clamp(static_cast<float>(best) / (signature_scale * signature_scale), -1.F, 1.F)};
 }
 
 }  // namespace fovea::HWY_NAMESPACE
@@ -74,14 +81,15 @@ HWY_AFTER_NAMESPACE();
 namespace fovea {
 
 HWY_EXPORT(weighted_chi_square);
-HWY_EXPORT(largest_product);
+HWY_EXPORT(multiply_rows);
 
 float chi_square(Bins a, Bins b, const DistanceWeights& weights) {
     return HWY_DYNAMIC_DISPATCH(weighted_chi_square)(a.data(), b.data(), weights);
 }
 
-NearestSignature nearest_signature(const Signature& query, std::span<const Signature> signatures) {
-    return HWY_DYNAMIC_DISPATCH(largest_product)(query, signatures);
+void dot_products(std::span<const std::int8_t> query, const std::int8_t* rows,
+                  std::span<std::int32_t> products) {
+    HWY_DYNAMIC_DISPATCH(multiply_rows)(query.data(), query.size(), rows, products.size(), products.data());
 }
 
 }  // namespace fovea

@@ -1,13 +1,14 @@
 #include "fovea/region_list.h"
 
 #include "box_bytes.h"
+#include "fovea/vector_table.h"
 
 namespace fovea {
 namespace {
 
-constexpr std::uint8_t version = 1;
+constexpr std::uint8_t version = 2;
 constexpr size_t shape_bytes = 22;
-constexpr size_t record_bytes = shape_bytes + descriptor_bins + sizeof(Signature) + box_bytes + 4;
+constexpr size_t record_bytes = shape_bytes + descriptor_bins + sizeof(ModelId) + box_bytes + 4;
 
 template <class ShapeType>
 auto features(ShapeType& s) {
@@ -34,12 +35,13 @@ std::string serialise_regions(std::span<const Region> regions) {
             out.fixed(static_cast<std::uint16_t>(std::lrint(std::clamp(*feature, 0.F, 1.F) * 65535)));
         }
         out.raw(descriptor.bins.data(), descriptor.bins.size());
-        out.raw(descriptor.signature.data(), descriptor.signature.size());
+        out.fixed(descriptor.signature.model);
         write_box(out, box);
         out.fixed(static_cast<std::uint16_t>(panel));
         out.fixed(static_cast<std::uint16_t>(level));
     }
     for (const Region& region : regions) {
+        write_vector(out, region.descriptor.signature);
         out.varint(region.descriptor.extras.size());
         for (const auto& [name, values] : region.descriptor.extras) {
             out.text(name);
@@ -64,13 +66,15 @@ RegionList::RegionList(std::string_view bytes) {
     records_ = in.raw(size_ * record_bytes);
     extras_ = bytes.substr(records_.end() - bytes.begin());
     for (size_t i = 0; i < size_; ++i) {
+        in.raw(sizeof(ModelId) + sizeof(float));
+        in.text();
         for (size_t texts = 2 * in.count(2); texts > 0; --texts) in.text();
     }
     in.expect_end();
 }
 
 Box RegionList::box(size_t index) const {
-    ByteReader in(records_.substr(index * record_bytes + shape_bytes + descriptor_bins + sizeof(Signature)));
+    ByteReader in(records_.substr(index * record_bytes + shape_bytes + descriptor_bins + sizeof(ModelId)));
     return read_box(in);
 }
 
@@ -82,7 +86,9 @@ NearestRegion RegionList::nearest(std::span<const Descriptor> examples,
         const Shape shape = read_shape(in);
         const Bins bins(reinterpret_cast<const std::uint8_t*>(in.raw(descriptor_bins).data()),
                         descriptor_bins);
+        const auto model = in.fixed<ModelId>();
         for (const Descriptor& example : examples) {
+            if (example.signature.model != model) continue;
             const float distance = weights.shape * shape_distance(example.shape, shape) +
                                    chi_square(example.bins, bins, weights);
             if (nearest.index < 0 || distance < nearest.distance) nearest = {static_cast<int>(i), distance};
@@ -98,7 +104,8 @@ std::vector<Region> RegionList::regions() const {
     for (auto& [box, descriptor, panel, level] : regions) {
         descriptor.shape = read_shape(in);
         std::memcpy(descriptor.bins.data(), in.raw(descriptor_bins).data(), descriptor_bins);
-        std::memcpy(descriptor.signature.data(), in.raw(sizeof(Signature)).data(), sizeof(Signature));
+        in.raw(sizeof(ModelId));
+        descriptor.signature = read_vector(extras);
         box = read_box(in);
         panel = in.fixed<std::uint16_t>();
         level = in.fixed<std::uint16_t>();

@@ -1,3 +1,4 @@
+#include <unistd.h>
 #include <xapian.h>
 
 #include <csignal>
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// All that an index holds, but for how many commits it took.
+// All that an index holds, but for the token of its last commit.
 std::string contents(const fs::path& index) {
     const Xapian::Database database(index);
     std::string all;
@@ -61,10 +62,11 @@ struct Workspace {
 BOOST_FIXTURE_TEST_SUITE(indexing, Workspace)
 
 BOOST_AUTO_TEST_CASE(the_index_is_the_same_whatever_the_jobs) {
-    for (const char* jobs : {"1", "5"}) {
-        output_of({"fovea", "index", folder / jobs, example.figures, "--jobs", jobs});
-        BOOST_TEST((contents(folder / jobs) == contents(example.index)));
-    }
+    output_of({"fovea", "index", target, example.figures, "--jobs", "1"});
+    const std::string by_one = contents(target);
+    fs::remove_all(target);
+    output_of({"fovea", "index", target, example.figures, "--jobs", "5"});
+    BOOST_TEST((contents(target) == by_one));
 }
 
 BOOST_AUTO_TEST_CASE(stock_xapian_tools_read_it) {
@@ -82,7 +84,7 @@ BOOST_AUTO_TEST_CASE(bad_items_are_named_and_the_rest_is_indexed) {
     fs::resize_file(folder.write("huge.jpg", image), 200'000'001);
     const Outcome outcome = index(folder.write("in.jsonl", R"({"id": "good", "image": "good.jpg"}
 {"id": "missing", "image": "missing.jpg"}
-{"id": "cut", "image": "cut.jpg"}
+{"id": "cut", "image": "cut.jpg", "caption": "severed"}
 {"id": "huge", "image": "huge.jpg"}
 {"id": "broken
 {"id": "good", "caption": "again"}
@@ -93,8 +95,9 @@ BOOST_AUTO_TEST_CASE(bad_items_are_named_and_the_rest_is_indexed) {
                              "in.jsonl:5", "in.jsonl:6", "in.jsonl:7", "6 refused"}) {
         BOOST_TEST(has(outcome.err, part), part << " is not in " << outcome.err);
     }
-    BOOST_TEST(figure_count(target) == 2);
+    BOOST_TEST(figure_count(target) == 3);
     BOOST_TEST(total("words") == 1);
+    BOOST_TEST(total("severed has_image:no") == 1);
 }
 
 BOOST_AUTO_TEST_CASE(indexing_again_redoes_only_what_changed) {
@@ -102,15 +105,15 @@ BOOST_AUTO_TEST_CASE(indexing_again_redoes_only_what_changed) {
     const std::string first = R"({"id": "a", "image": "a.jpg", "caption": "alpha"})"
                               "\n";
     index(folder.write("in.jsonl", first + R"({"id": "b", "caption": "bravo"})"));
-    BOOST_TEST(has(index(folder / "in.jsonl").err, "0 indexed, 2 unchanged"));
+    BOOST_TEST(has(index(folder / "in.jsonl").err, "0 added, 0 replaced, 2 unchanged"));
     BOOST_TEST(has(index(folder.write("in.jsonl", first + R"({"id": "b", "caption": "charlie"})")).err,
-                   "1 indexed, 1 unchanged"));
+                   "0 added, 1 replaced, 1 unchanged"));
     BOOST_TEST(total("bravo") == 0);
     BOOST_TEST(Searcher(target).search({"brave"}).suggestion.empty());
 
     const std::string thumbnail = Searcher(target).thumbnail("a");
     folder.write("a.jpg", read_file(example.collection / "images/brain-1.jpg"));
-    BOOST_TEST(has(index(folder / "in.jsonl").err, "1 indexed"));
+    BOOST_TEST(has(index(folder / "in.jsonl").err, "1 replaced"));
     BOOST_TEST((Searcher(target).thumbnail("a") != thumbnail));
 
     fs::remove(folder / "a.jpg");
@@ -127,22 +130,6 @@ BOOST_AUTO_TEST_CASE(a_figure_that_its_article_no_longer_has_is_removed) {
     BOOST_TEST(total("alpha bravo charlie") == 2);
     BOOST_TEST(run({"fovea", "remove", target, "PMC77", "nobody"}).status == 3);
     BOOST_TEST(figure_count(target) == 0);
-    output_of({"fovea", "check", target});
-}
-
-BOOST_AUTO_TEST_CASE(pruning_removes_what_the_inputs_lack_unless_something_was_refused) {
-    const std::string kept = R"({"id": "a", "caption": "alpha"})"
-                             "\n";
-    index(folder.write("in.jsonl", kept + R"({"id": "b", "caption": "bravo"})"));
-    const std::vector<std::string> prune{"fovea", "index", target, folder / "in.jsonl", "--prune"};
-    folder.write("in.jsonl", kept + R"({"id": "b", "capt)");
-    BOOST_TEST(has(run(prune).err, "nothing was pruned"));
-    BOOST_TEST(total("bravo") == 1);
-    BOOST_TEST(index(folder.write("in.jsonl", kept)).status == 0);
-    BOOST_TEST(total("bravo") == 1);
-    BOOST_TEST(has(run(prune).err, "1 unchanged, 1 removed"));
-    BOOST_TEST(total("bravo") == 0);
-    BOOST_TEST(total("alpha") == 1);
     output_of({"fovea", "check", target});
 }
 
@@ -201,28 +188,6 @@ BOOST_AUTO_TEST_CASE(a_vocabulary_is_kept_and_applies_to_figures_already_there) 
     BOOST_TEST(total("zebra") == 2);
 }
 
-BOOST_AUTO_TEST_CASE(an_index_of_other_models_is_refreshed_even_without_its_images) {
-    fs::copy(example.collection, folder / "copy", fs::copy_options::recursive);
-    index(folder / "copy/figures.jsonl");
-    const Analysis before = Searcher(target).find("liver-1").value().analysis;
-    Xapian::WritableDatabase(target).set_metadata(index_format::model_key, "older");
-    const std::vector<std::string> by_image{
-        "fovea", "search", target, "--limit", "1", "--image", example.collection / "images/liver-1.jpg"};
-    BOOST_TEST(has(run(by_image).err, "fovea refresh"));
-    BOOST_TEST(has(output_of({"fovea", "search", target, "--like", "liver-1"}), "1. liver-1"));
-
-    fs::rename(folder / "copy/images", folder / "away");
-    BOOST_TEST(has(run({"fovea", "refresh", target}).err, "24 figures were described from their thumbnails"));
-    const Analysis after = Searcher(target).find("liver-1").value().analysis;
-    BOOST_TEST(after.width == before.width);
-    BOOST_TEST((after.pointers.at(0).roi.box == before.pointers.at(0).roi.box));
-    BOOST_TEST(has(output_of(by_image), "1. liver-"));
-    output_of({"fovea", "check", target});
-
-    fs::rename(folder / "away", folder / "copy/images");
-    BOOST_TEST(has(index(folder / "copy/figures.jsonl").err, "24 indexed"));
-}
-
 BOOST_AUTO_TEST_CASE(the_collection_pass_gives_pointers_a_segment_until_another_selector_is_chosen) {
     output_of({"fovea", "index", target, example.figures, "--selector", "kim"});
     const Analysis clustered = Searcher(target).find("liver-1").value().analysis;
@@ -264,6 +229,53 @@ BOOST_AUTO_TEST_CASE(shards_divide_the_articles_between_them) {
     };
     BOOST_TEST(run_of(target) == run_of(example.index));
     BOOST_TEST(run({"fovea", "index", folder / "4", example.figures, "--shard", "4/3"}).status == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_merge_that_fills_the_disk_leaves_nothing_behind) {
+    const Outcome full = run({"bash", "-c", R"(trap '' XFSZ; ulimit -f 100; exec "$@")", "-", program_path(),
+                              "merge", target, example.index});
+    BOOST_TEST(full.status == 1);
+    BOOST_TEST(fs::is_empty(folder.path));
+}
+
+BOOST_AUTO_TEST_CASE(an_index_that_may_not_be_written_passes_its_check_and_says_why_it_takes_no_update) {
+    fs::copy(example.index, target);
+    output_of({"chmod", "-R", "a-w", target});
+    const auto without_privileges = [](std::vector<std::string> words) {
+        words.insert(words.begin(), program_path());
+        if (geteuid() == 0)
+            words.insert(words.begin(),
+                         {"setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"});
+        return run(words);
+    };
+    BOOST_TEST(has(without_privileges({"check", target}).out, "is sound"));
+    const Outcome update = without_privileges({"index", target, example.figures});
+    BOOST_TEST(has(update.err, "cannot write to " + target.string() + ": Permission denied"), update.err);
+    output_of({"chmod", "-R", "u+w", target});
+}
+
+BOOST_AUTO_TEST_CASE(the_upkeep_commands_report_what_they_did) {
+    fs::copy(example.collection, folder / "old", fs::copy_options::recursive);
+    BOOST_TEST(has(index(folder / "old/figures.jsonl").err,
+                   "24 added, 0 replaced, 0 unchanged, 0 removed, 0 refused, 0 passed over"));
+    fs::rename(folder / "old", folder / "new");
+    BOOST_TEST(has(output_of({"fovea", "check", target}),
+                   "24 images are missing from " + (folder / "old/images").string()));
+    output_of({"fovea", "relocate", target, folder / "old", folder / "new"});
+    BOOST_TEST(nlohmann::json::parse(output_of({"fovea", "info", target, "--json"}))["missing_images"] == 0);
+
+    output_of({"fovea", "remove", target, "liver-1"});
+    BOOST_TEST(output_of({"fovea", "restore", target, "--list"}) == "liver-1\n");
+    BOOST_TEST(has(index(folder / "new/figures.jsonl").err, "1 passed over (1 removed earlier)"));
+    output_of({"fovea", "restore", target, "liver-1"});
+    BOOST_TEST(has(index(folder / "new/figures.jsonl").err, "1 added"));
+
+    const fs::path emptied =
+        folder.write("new/figures.jsonl", R"({"id": "other", "caption": "a", "date": "03/09/2024"})");
+    const Outcome dry = run({"fovea", "index", target, emptied, "--prune-up-to", "24", "--dry-run"});
+    BOOST_TEST((dry.status == 0 && has(dry.out, "liver-1\n") && has(dry.err, "warning")), dry.err);
+    BOOST_TEST(has(run({"fovea", "index", target, emptied, "--prune"}).err, "--prune-up-to 24"));
+    BOOST_TEST(figure_count(target) == 25);
 }
 
 BOOST_AUTO_TEST_CASE(a_kill_an_interrupt_or_a_full_disk_loses_nothing_committed) {

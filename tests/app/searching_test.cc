@@ -1,5 +1,10 @@
 #include <sstream>
 
+#include "fovea/add_example.h"
+#include "fovea/cascade.h"
+#include "fovea/index_format.h"
+#include "fovea/read_topics.h"
+#include "fovea/text_query.h"
 #include "support/example_index.h"
 
 using namespace fovea::test;
@@ -101,20 +106,44 @@ BOOST_AUTO_TEST_CASE(a_run_has_strictly_falling_scores) {
     }
 }
 
-// The floors are the peers' figures on the same data, which any release must beat.
-BOOST_AUTO_TEST_CASE(real_topics_rank_above_the_peers, *boost::unit_test::precondition(has_data) *
-                                                           boost::unit_test::precondition(has_trec_eval)) {
+// The figures are those of docs/results.md.
+BOOST_AUTO_TEST_CASE(real_topics_rank_as_the_manual_says, *boost::unit_test::precondition(has_data) *
+                                                              boost::unit_test::precondition(has_trec_eval)) {
     const ScratchFolder folder;
     output_of({"fovea", "index", folder / "index", data_path("radiology/figures.jsonl"), "--vocab",
                data_path("vocabularies/mesh.tsv")});
-    const auto map_of = [&](const char* ranking) {
-        return measure("map", data_path("radiology/qrels.txt"),
-                       output_of({"fovea", "run", folder / "index", data_path("radiology/topics.jsonl"),
-                                  "--ranking", ranking}));
+    const auto map_of = [&](const std::string& run) {
+        return measure("map", data_path("radiology/qrels.txt"), run);
     };
-    const double text = map_of("text");
-    BOOST_TEST(text > 0.401);
-    BOOST_TEST(map_of("fused") > text);
+    const auto run_of = [&](const char* ranking) {
+        return output_of(
+            {"fovea", "run", folder / "index", data_path("radiology/topics.jsonl"), "--ranking", ranking});
+    };
+    const double fused = map_of(run_of("fused"));
+    BOOST_CHECK_SMALL(map_of(run_of("text")) - 0.600, 0.01);
+    BOOST_CHECK_SMALL(map_of(run_of("paper")) - 0.070, 0.01);
+    BOOST_CHECK_SMALL(fused - 0.627, 0.01);
+
+    // As a stranger's program would search.
+    const Xapian::Database database(folder / "index");
+    const Vocabularies vocabularies = index_format::load_vocabularies(database);
+    std::string own;
+    for (const Topic& topic : read_topics(data_path("radiology/topics.jsonl"))) {
+        SearchRequest request{topic.text};
+        for (const TopicExample& example : topic.examples)
+            add_example(request, read_file(example.image), {example.box});
+        const Xapian::Query text = parse_query(request, database, vocabularies).query;
+        Xapian::Enquire enquire(database);
+        enquire.set_weighting_scheme(text_weighting());
+        enquire.set_query(text);
+        enquire.set_query(fused_query(text, database, enquire.get_mset(0, 100), request.image));
+        const Xapian::MSet hits = enquire.get_mset(0, 1000);
+        for (auto hit = hits.begin(); hit != hits.end(); ++hit)
+            own += fmt::format("{} Q0 {} 0 {} own\n", topic.id,
+                               hit.get_document().get_value(Schema().id_slot), 1000 - hit.get_rank());
+    }
+    BOOST_TEST_MESSAGE("fused " << fused << ", by posting sources " << map_of(own));
+    BOOST_CHECK_SMALL(map_of(own) - fused, 0.01);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -13,7 +13,6 @@
 #include "fovea/read_vocabulary.h"
 #include "fovea/region_list.h"
 #include "fovea/region_source.h"
-#include "fovea/signature_table.h"
 #include "fovea/sketch.h"
 #include "fovea/text_query.h"
 #include "fovea/vocabulary_builder.h"
@@ -35,10 +34,11 @@ void fuzz_descriptors(const std::string& bytes) {
         unserialise_analysis(rest);
     } else if (bytes[0] % 3 == 1) {
         RegionList(rest).nearest(RegionList(rest).descriptors(), {});
-    } else if (const SignatureTable table(rest); !table.regions.empty()) {
-        table.region_box(nearest_signature({}, table.regions).index);
-        SignComparer({}).nearest(Sketch(serialise_sketch(table)).regions);
-        SignComparer({}).nearest(Sketch(rest).regions);
+    } else if (const VectorTable table(rest); table.rows.size() > 0) {
+        const Vector first = table.rows.at(0);
+        table.box(table.rows.nearest(first).index);
+        SignComparer(first).nearest(Sketch(serialise_sketch(table.all(), table.all())));
+        SignComparer(first).nearest(Sketch(rest));
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/test/unit_test.hpp>
+#include <numeric>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <string>
@@ -27,7 +28,8 @@ inline cv::Mat blotches(cv::Size size, int seed) {
 }
 
 inline float cosine(const Descriptor& a, const Descriptor& b) {
-    return nearest_signature(a.signature, {&b.signature, 1}).similarity;
+    const Vector &x = a.signature, &y = b.signature;
+    return std::inner_product(x.values.begin(), x.values.end(), y.values.begin(), 0.F) / (x.scale * y.scale);
 }
 
 /// The message of the Error that `work` throws, or "".

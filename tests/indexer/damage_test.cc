@@ -60,6 +60,8 @@ BOOST_AUTO_TEST_CASE(a_changed_value_fails_the_search_that_reads_it) {
         {1, {.text = "cyst", .group_by_article = true}},
         {2, {.text = "cyst", .facets = true}},
         {3, {.like = {"f1"}}},
+        {Schema().vector_slot("region"), {.like = {"f1"}}},
+        {6, {.like = {"f4"}, .most_scanned = 0}},
         {4, {.image = {Ranking::paper}, .like = {"f1"}}},
         {5, {.image = {.descriptor = "lab"}, .like = {"f1"}}},
         {7, {"cyst"}},
@@ -133,8 +135,13 @@ BOOST_AUTO_TEST_CASE(an_index_of_another_stemmer_asks_for_a_refresh) {
     {
         VocabularyBuilder other;
         other.add_name("x", "cyst", true);
-        Xapian::WritableDatabase database(index.string());
-        index_format::store_vocabularies(database, {std::move(other).compile("imaging lexicon tokens-0")});
+        IndexWriter writer(index);
+        Recipe recipe = writer.recipe();
+        recipe.parts["lexicon"] = "imaging lexicon tokens-0";
+        writer.set_recipe(recipe);
+        writer.store_vocabularies({std::move(other).compile(recipe.part("lexicon"))});
+        writer.put(writer.prepare(writer.read(1).figure, {}));
+        writer.commit();
     }
     const Searcher searcher(index);
     BOOST_CHECK_EXCEPTION(searcher.search({"laterally"}), Error, [](const Error& error) {

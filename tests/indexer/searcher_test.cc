@@ -6,9 +6,9 @@
 
 #include "fovea/index_upkeep.h"
 #include "fovea/index_writer.h"
+#include "page/page.h"
 #include "support/process.h"
 #include "support/random_figures.h"
-#include "visual_candidates.h"
 
 using namespace fovea;
 using Ids = std::vector<std::string>;
@@ -209,37 +209,120 @@ BOOST_AUTO_TEST_CASE(four_shards_rank_as_one_index_whether_local_remote_or_merge
                        name << ": " << request.text);
         }
         BOOST_TEST(parts.thumbnail("f0") == "thumbnail");
-        BOOST_TEST(parts.search({.text = "liver", .facets = true}).facets.at("year").at(0).count ==
-                   whole.search({.text = "liver", .facets = true}).facets.at("year").at(0).count);
+        for (const char* text : {"liver", "modality:ct", ""}) {
+            const SearchRequest counting{.text = text, .limit = 3, .group_by_article = true, .facets = true};
+            const SearchResult counted = parts.search(counting);
+            const SearchResult expected = whole.search(counting);
+            BOOST_TEST(counted.total == expected.total);
+            for (size_t i = 0; i < 5; ++i)
+                BOOST_TEST(counted.facets.at("year").at(i).count == expected.facets.at("year").at(i).count,
+                           name << ' ' << text);
+        }
     }
     BOOST_CHECK_EXCEPTION(merge_indexes(folder / "twice", {folder / "whole", folder / "s0"}), Error,
                           says("more than one"));
 }
 
-BOOST_AUTO_TEST_CASE(visual_terms_find_near_pictures_and_regions_across_shards_and_filters) {
+BOOST_AUTO_TEST_CASE(approximate_search_finds_near_pictures_and_regions_across_shards_and_filters) {
     for (unsigned i = 120; i < 900; ++i) figures.push_back({random.figure(i), random.analysis(1)});
+    figures[299].figure.retracted = true;
     write("even", 0, 2);
     write("odd", 1, 2);
-    const Snapshot index(folder.write("stub", "auto even\nauto odd"));
-    ValueReader values(index.shards.each, nullptr);
+    const Searcher searcher(folder.write("stub", "auto even\nauto odd"));
     const auto near = [&](Descriptor descriptor) {
-        for (auto& coordinate : descriptor.signature)
+        for (auto& coordinate : descriptor.signature.values)
             coordinate = static_cast<std::int8_t>(coordinate + random.below(31) - 15);
         return descriptor;
     };
-    for (unsigned i = 300; i < 320; ++i) {
+    const auto search = [&](const ImageQuery& image, const std::string& text = "") {
+        return searcher.search({.text = text, .image = image, .depth = 5, .most_scanned = 100});
+    };
+    for (unsigned i = 299; i < 320; ++i) {
         const auto& [figure, analysis] = figures[i];
         const ImageQuery picture{Ranking::fused, {{near(analysis.whole)}}};
         const ImageQuery region{Ranking::paper, {{{}, {near(analysis.pointers[0].roi.descriptor)}}}};
-        BOOST_TEST(visual_candidates(index, values, picture, {}, 1) == std::vector{i + 1});
-        const auto by_region = visual_candidates(index, values, region, {}, 1);
-        BOOST_TEST(std::ranges::count(by_region, i + 1) == 1);
-        BOOST_TEST(by_region.size() < figures.size() / 2);
-        for (const Xapian::docid other :
-             visual_candidates(index, values, picture, Xapian::Query("XF:year:2012"), 5)) {
-            BOOST_TEST(figures[other - 1].figure.date == "2012");
+        for (const SearchResult& result : {search(picture), search(region)}) {
+            BOOST_TEST(!result.total_is_exact);
+            BOOST_TEST(result.total < figures.size() / 2);
+            BOOST_TEST((result.hits.at(0).id == figure.id) == !figure.retracted);
         }
+        const SearchResult filtered = search(picture, "year:2012");
+        BOOST_TEST(!filtered.total_is_exact);
+        const bool passes = figure.date == "2012" && !figure.retracted;
+        BOOST_TEST(std::ranges::count(filtered.hits, figure.id, &Hit::id) == (passes ? 1 : 0));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_second_retriever_adds_candidates_that_the_text_lacks) {
+    const Snapshot index(folder / "whole");
+    const auto lacks_the_word = std::ranges::find_if(figures, [](const StoredFigure& stored) {
+        return stored.figure.caption.find("round") == std::string::npos;
+    });
+    const SearchRequest request{.text = "round",
+                                .image = {.weights = {.picture = 20}},
+                                .like = {lacks_the_word->figure.id},
+                                .limit = 200,
+                                .depth = 10};
+    Search search(index, request);
+    std::vector<std::unique_ptr<Retriever>> retrievers = retrievers_for(search);
+    const SearchRequest by_picture{.like = request.like};
+    Search scanning(index, by_picture);
+    retrievers.push_back(scan_retriever(scanning));
+    Cascade cascade(search, std::move(retrievers));
+    const SearchResult result = make_page(search, cascade);
+    const Ids ids = ids_of(result);
+    BOOST_TEST(result.total == 120);
+    BOOST_TEST(std::set(ids.begin(), ids.end()).size() == 120);
+    BOOST_TEST(ids.at(0) == request.like[0]);
+    BOOST_TEST(result.hits[0].parts.text.value_or(1) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(totals_past_the_estimate_are_exact_for_groups_and_on_request) {
+    figures.clear();
+    for (unsigned i = 0; i < 7500; ++i) {
+        figures.push_back({{.id = std::to_string(i),
+                            .caption = i % 5 == 0 ? "other"
+                                       : i < 10   ? "alpha alpha bravo"
+                                                  : "alpha bravo",
+                            .article = "PMC" + std::to_string(i / 5)}});
+    }
+    write("many", 0, 1);
+    const Searcher searcher(folder / "many");
+    BOOST_REQUIRE(!searcher.search({"alpha bravo"}).total_is_exact);
+    const SearchResult grouped = searcher.search({.text = "alpha bravo", .group_by_article = true});
+    BOOST_TEST((grouped.total == 1500 && grouped.total_is_exact));
+    BOOST_TEST(searcher.search({.text = "alpha bravo", .exact_total = true}).total == 6000);
+}
+
+BOOST_AUTO_TEST_CASE(a_link_that_is_pointed_at_a_diverged_copy_gives_that_copy) {
+    namespace fs = std::filesystem;
+    for (const char* name : {"a", "b"}) {
+        fs::copy(folder / "whole", folder / name);
+        IndexWriter writer(folder / name);
+        writer.put(writer.prepare({.id = name, .caption = "liver"}, random.analysis(1)));
+        writer.commit();
+    }
+    fs::last_write_time(folder / "b", fs::last_write_time(folder / "a"));
+    fs::create_directory_symlink("a", folder / "live");
+    const Searcher live(folder / "live");
+    const SearchRequest request{.text = "liver", .like = {"f1"}, .limit = 200};
+    live.search(request);
+    fs::remove(folder / "live");
+    fs::create_directory_symlink("b", folder / "live");
+    const SearchResult after = live.search(request);
+    const SearchResult expected = Searcher(folder / "b").search(request);
+    BOOST_TEST(ids_of(after) == ids_of(expected));
+    BOOST_TEST(std::ranges::equal(after.hits, expected.hits, {}, &Hit::score, &Hit::score));
+}
+
+BOOST_AUTO_TEST_CASE(shards_that_repeat_an_id_are_named_by_searches_and_by_check) {
+    write("part", 0, 60);
+    const auto stub = folder.write("stub", "auto whole\nauto part");
+    BOOST_CHECK_EXCEPTION(Searcher(stub).search({.limit = 200}), Error,
+                          says("'f0' is in more than one shard"));
+    BOOST_TEST(check_index(stub).size() == 2);
+    BOOST_CHECK_EXCEPTION(Searcher(folder.write("twice", "auto whole\nauto ./whole")), Error,
+                          says("more than once"));
 }
 
 BOOST_AUTO_TEST_CASE(candidates_count_the_pointer_and_the_region_as_the_ranking_does) {
@@ -256,10 +339,9 @@ BOOST_AUTO_TEST_CASE(candidates_count_the_pointer_and_the_region_as_the_ranking_
             writer.put(writer.prepare(random.figure(writer.database().get_doccount()), analysis));
         writer.commit();
     }
-    const Snapshot index(folder / "twins");
-    ValueReader values(index.shards.each, nullptr);
     const ImageQuery query{Ranking::fused, {{pointed.whole, {roi.descriptor}}}};
-    BOOST_TEST(visual_candidates(index, values, query, {}, 1) == std::vector{3U});
+    BOOST_TEST(ids_of(Searcher(folder / "twins").search({.image = query, .depth = 1, .most_scanned = 0})) ==
+               Ids{"f2"});
 }
 
 BOOST_AUTO_TEST_CASE(a_dead_shard_is_named) {

@@ -6,6 +6,7 @@
 #include "fovea/error.h"
 #include "fovea/region_decider.h"
 #include "fovea/region_source.h"
+#include "fovea/vector_signal.h"
 #include "support/files.h"
 #include "support/random_figures.h"
 
@@ -21,6 +22,7 @@ struct Sharded {
         for (const char* name : {"a", "b", "c"}) shards.emplace_back((folder / name).string());
         for (unsigned i = 0; i < 150; ++i) {
             analyses.push_back(i % 10 == 9 ? Analysis() : random.analysis(random.below(3)));
+            if (i % 2 == 1) analyses.back().vectors["own"] = {{random.vector(512, model_id("mine"))}};
             Xapian::Document document;
             add_figure(document, random.figure(i), analyses.back(), {});
             shards[i % 3].add_document(document);
@@ -57,7 +59,8 @@ struct Sharded {
 };
 
 double cosine(const Descriptor& a, const Descriptor& b) {
-    return std::inner_product(a.signature.begin(), a.signature.end(), b.signature.begin(), 0) / 40'000.0;
+    const Vector &x = a.signature, &y = b.signature;
+    return std::inner_product(y.values.begin(), y.values.end(), x.values.begin(), 0.0) / (x.scale * y.scale);
 }
 
 }  // namespace
@@ -150,6 +153,54 @@ BOOST_AUTO_TEST_CASE(every_descriptor_puts_the_example_itself_first) {
             name);
     }
     BOOST_CHECK_THROW(rerank(database, hits, {.examples = {{}}, .descriptor = "cedd"}), RequestError);
+}
+
+BOOST_AUTO_TEST_CASE(the_source_bounds_its_weight) {
+    RegionPostingSource source(regions, 5);
+    BOOST_TEST(search(Query(&source), 1).get_max_possible() == 5);
+}
+
+BOOST_AUTO_TEST_CASE(a_query_of_posting_sources_ranks_as_fused_does) {
+    const Xapian::MSet hits = search(text, 1000);
+    for (const char* descriptor : {"", "gist"}) {
+        const ImageQuery query{.examples = {{regions[0], {regions[1]}}}, .descriptor = descriptor};
+        const std::vector<RankedDocument> expected = rerank(database, hits, query);
+        const Xapian::MSet own = search(fused_query(text, database, hits, query), 30);
+        BOOST_REQUIRE(own.size() == 30);
+        for (unsigned i = 0; i < own.size(); ++i) BOOST_TEST(*own[i] == expected[i].docid);
+        BOOST_TEST(*own[0] * 1000 + *own[1] != *hits[0] * 1000 + *hits[1]);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(every_signal_of_the_default_ranking_survives_serialising) {
+    const auto signals =
+        fused_signals(database, search(text, 100), {.examples = {{regions[0], {regions[1]}}}});
+    BOOST_TEST(signals.size() == ScoreParts().named().size() - 1);
+    for (const auto& [name, weight, signal] : signals) {
+        SignalPostingSource source(signal, weight);
+        Xapian::Registry registry;
+        registry.register_posting_source(source);
+        const Xapian::MSet direct = search(Query(&source), 20);
+        const Xapian::MSet copied = search(Query::unserialise(Query(&source).serialise(), registry), 20);
+        BOOST_REQUIRE(copied.size() == 20);
+        for (unsigned i = 0; i < 20; ++i) BOOST_TEST(copied[i].get_weight() == direct[i].get_weight(), name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_set_of_long_vectors_has_a_slot_and_a_signal_of_its_own) {
+    Vector wanted = analyses[41].vectors["own"].at(0).vector;
+    const auto signal = [&] {
+        return std::make_shared<VectorSignal>(Schema().vector_slot("own"), VectorSignal::Examples{{wanted}});
+    };
+    SignalPostingSource source(signal());
+    const Xapian::MSet hits = search(Query(&source), 1000);
+    BOOST_TEST(hits.size() == 75);
+    BOOST_TEST(*hits[0] == 42);
+    const SignalMatchDecider alike(signal(), 0.9F);
+    BOOST_TEST(search(Query::MatchAll, 1000, &alike).size() == 1);
+    wanted.model = model_id("another");
+    const SignalMatchDecider comparable(signal());
+    BOOST_TEST(search(Query::MatchAll, 1000, &comparable).empty());
 }
 
 BOOST_AUTO_TEST_CASE(a_counterexample_sinks) {

@@ -6,8 +6,8 @@
 
 #include "fovea/analysis_bytes.h"
 #include "fovea/bytes.h"
+#include "fovea/figure_vectors.h"
 #include "fovea/region_list.h"
-#include "fovea/signature_table.h"
 #include "fovea/sketch.h"
 #include "support/random_figures.h"
 
@@ -101,42 +101,76 @@ BOOST_AUTO_TEST_CASE(orientation_wraps) {
     BOOST_CHECK_CLOSE(shape_distance({.orientation = 0}, {.orientation = 0.5F}), 1.0 / 11, 0.01);
 }
 
-BOOST_AUTO_TEST_CASE(nearest_signature_has_the_largest_product) {
+BOOST_AUTO_TEST_CASE(the_nearest_vector_of_any_length_has_the_largest_cosine) {
     on_every_instruction_set([] {
         test::RandomFigures random(3);
-        const Signature query = random.descriptor().signature;
-        std::vector<Signature> all;
-        std::vector<int> products;
-        for (int i = 0; i < 37; ++i) {
-            all.push_back(random.descriptor().signature);
-            products.push_back(std::inner_product(query.begin(), query.end(), all.back().begin(), 0));
+        for (const size_t length : {1, 7, 64, 100, 512}) {
+            const Vector query = random.vector(length);
+            std::vector<PlacedVector> rows;
+            std::vector<float> cosines;
+            for (int i = 0; i < 37; ++i) {
+                const Vector& row = rows.emplace_back(PlacedVector{random.vector(length)}).vector;
+                cosines.push_back(
+                    std::inner_product(row.values.begin(), row.values.end(), query.values.begin(), 0.F) /
+                    (query.scale * row.scale));
+            }
+            const std::string bytes = serialise_vectors(rows);
+            const NearestVector nearest = VectorTable(bytes).rows.nearest(query);
+            const auto best = std::max_element(cosines.begin(), cosines.end());
+            BOOST_TEST(nearest.index == best - cosines.begin());
+            BOOST_CHECK_CLOSE(nearest.cosine, std::min(*best, 1.F), 0.001);
         }
-        const auto best = std::max_element(products.begin(), products.end());
-        BOOST_TEST(nearest_signature(query, all).index == best - products.begin());
-        BOOST_CHECK_CLOSE(nearest_signature(query, all).similarity, *best / 40'000.0, 0.001);
-        BOOST_TEST(nearest_signature(query, {}).index == -1);
     });
 }
 
-BOOST_AUTO_TEST_CASE(a_sketch_keeps_the_picture_and_the_signs_of_each_region) {
-    Analysis analysis{.panels = {{}}, .regions = {{}, {}}};
-    analysis.whole.signature[5] = -7;
-    analysis.regions[0].descriptor.signature.fill(-1);
-    analysis.regions[1].descriptor.signature[9] = -90;
-    const std::string table = serialise_signatures(analysis);
-    const std::string bytes = serialise_sketch(SignatureTable(table));
-    const Sketch sketch(bytes);
-    BOOST_TEST(bytes.size() == 1 + 64 + 2 * 8);
-    BOOST_TEST((sketch.pictures[0] == analysis.whole.signature));
+BOOST_AUTO_TEST_CASE(quantising_keeps_a_cosine_even_with_an_outlying_coordinate) {
+    std::vector<float> a(512, 1);
+    std::vector<float> b(512, 1);
+    a[0] = 30;
+    const std::string bytes = serialise_vectors(std::vector<PlacedVector>{{quantise(7, a)}});
+    BOOST_CHECK_SMALL(VectorTable(bytes).rows.nearest(quantise(7, b)).cosine - 541 / std::sqrt(1411.0 * 512),
+                      0.04);
+    BOOST_TEST(VectorTable(bytes).rows.nearest(quantise(7, a)).cosine > 0.95);
+    b[3] = NAN;
+    BOOST_CHECK_THROW(quantise(7, b), RequestError);
+}
 
-    // A signature is 200 times a vector, and each sign stands for 1/8.
-    Signature query{};
-    query[63] = 120;
-    query[9] = -127;
-    const SignComparer comparer(query);
-    BOOST_CHECK_CLOSE(comparer.nearest(sketch.regions.first(1)), (127 - 120) / 200.0 / 8, 1e-3);
-    BOOST_CHECK_CLOSE(comparer.nearest(sketch.regions), (127 + 120) / 200.0 / 8, 1e-3);
-    BOOST_CHECK_THROW(Sketch(std::string_view(bytes).substr(0, 70)), CorruptError);
+BOOST_AUTO_TEST_CASE(vectors_of_another_model_or_length_are_never_compared) {
+    test::RandomFigures random(8);
+    Region region = random.region();
+    const Vector& stored = region.descriptor.signature;
+    const std::string table = serialise_vectors(std::vector<PlacedVector>{{stored}});
+    const std::string regions = serialise_regions({&region, 1});
+    BOOST_TEST(VectorTable(table).rows.nearest(stored).index == 0);
+    BOOST_TEST(VectorTable(table).rows.nearest(random.vector(65)).index == -1);
+    BOOST_TEST(RegionList(regions).nearest({&region.descriptor, 1}, {}).index == 0);
+    region.descriptor.signature.model = 1;
+    BOOST_TEST(VectorTable(table).rows.nearest(stored).index == -1);
+    BOOST_TEST(RegionList(regions).nearest({&region.descriptor, 1}, {}).index == -1);
+    BOOST_CHECK_THROW(serialise_vectors(std::vector<PlacedVector>{{stored}, {random.vector(64)}}), Error);
+}
+
+BOOST_AUTO_TEST_CASE(a_sketch_keeps_the_picture_and_the_signs_of_each_region) {
+    const Vector zero{0, 200, std::vector<std::int8_t>(64)};
+    std::vector<PlacedVector> pictures{{zero}};
+    std::vector<PlacedVector> regions{{zero}, {zero}};
+    pictures[0].vector.values[5] = -7;
+    regions[0].vector.values.assign(64, -1);
+    regions[1].vector.values[9] = -90;
+    const std::string both = serialise_sketch(pictures, regions);
+    const std::string first = serialise_sketch(pictures, std::span(regions).first(1));
+    BOOST_TEST(both.size() == first.size() + 8);
+    BOOST_TEST((Sketch(both).pictures.at(0) == pictures[0].vector));
+
+    // A vector of 64 signs has the length 8.
+    Vector query = zero;
+    query.values[63] = 120;
+    query.values[9] = -127;
+    BOOST_CHECK_CLOSE(SignComparer(query).nearest(Sketch(first)), (127 - 120) / 200.0 / 8, 1e-3);
+    BOOST_CHECK_CLOSE(SignComparer(query).nearest(Sketch(both)), (127 + 120) / 200.0 / 8, 1e-3);
+    query.model = 1;
+    BOOST_TEST(SignComparer(query).nearest(Sketch(both)) == -1);
+    BOOST_CHECK_THROW(Sketch(std::string_view(both).substr(0, both.size() - 1)), CorruptError);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -157,8 +191,12 @@ BOOST_AUTO_TEST_CASE(an_analysis_comes_back) {
     analysis.pointers[1].phrase = "intimal flap";
     analysis.whole.extras["cedd"] = {1, 200, 3};
     analysis.letters = {{"A", {1, 2, 3, 4}}};
+    analysis.stages["words"] = {"words-1", 99, true, "notes"};
+    analysis.vectors["own"] = {{test::RandomFigures(1).vector(512, 5), {1, 2, 3, 4}, true}};
     const Analysis back = unserialise_analysis(serialise_analysis(analysis));
     BOOST_TEST(back.width == 400);
+    BOOST_TEST((back.stages == analysis.stages));
+    BOOST_TEST((back.vectors == analysis.vectors));
     BOOST_TEST((back.whole.extras == analysis.whole.extras));
     BOOST_TEST((back.pointers.at(0).tail == Point{30, 40}));
     BOOST_TEST(!back.pointers.at(1).tail);
@@ -182,8 +220,8 @@ BOOST_AUTO_TEST_CASE(every_wrong_length_or_version_is_refused) {
     check(serialise_analysis(analysis), unserialise_analysis);
     check(serialise_regions(analysis.regions),
           [](const std::string& bytes) { return RegionList(bytes).size(); });
-    check(serialise_signatures(analysis),
-          [](const std::string& bytes) { return SignatureTable(bytes).has_pointer; });
+    check(serialise_vectors(figure_vectors(analysis)[region_vectors]),
+          [](const std::string& bytes) { return VectorTable(bytes).has_pointed_row(); });
 }
 
 BOOST_AUTO_TEST_CASE(a_seal_notices_any_changed_byte) {
@@ -196,10 +234,12 @@ BOOST_AUTO_TEST_CASE(a_seal_notices_any_changed_byte) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(the_cascade_reads_under_4_kb_of_the_busiest_figure) {
+BOOST_AUTO_TEST_CASE(the_cascade_reads_under_5_kb_of_the_busiest_figure) {
     Analysis analysis = test::RandomFigures(6).analysis(300);
-    analysis.panels.resize(100);
-    BOOST_TEST(seal(serialise_signatures(analysis)).size() <= 4000);
+    analysis.panels.resize(100, analysis.panels[0]);
+    size_t bytes = 0;
+    for (const auto& [name, rows] : figure_vectors(analysis)) bytes += serialise_vectors(rows).size();
+    BOOST_TEST(bytes <= 5000);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

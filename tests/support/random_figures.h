@@ -33,10 +33,14 @@ class RandomFigures {
              {lightness_bins, green_red_bins, blue_yellow_bins, gist_bins, phog_bins}) {
             made.set_histogram(range, histogram(range.count));
         }
-        std::vector<float> direction(made.signature.size());
-        for (float& coordinate : direction) coordinate = share() - 0.5F;
-        made.set_signature(direction);
+        made.signature = vector(64);
         return made;
+    }
+
+    Vector vector(size_t length, ModelId model = 0) {
+        std::vector<float> direction(length);
+        for (float& coordinate : direction) coordinate = share() - 0.5F;
+        return quantise(model, direction);
     }
 
     Region region() {

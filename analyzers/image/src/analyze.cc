@@ -81,10 +81,4 @@ std::string draw_analysis_png(std::string_view image, const Analysis& analysis) 
     return encode_png(pixels);
 }
 
-std::string analysis_model_id() {
-    std::string id;
-    for (const auto& [name, version] : stage_versions({})) id += (id.empty() ? "" : " ") + version;
-    return id;
-}
-
 }  // namespace fovea

@@ -49,7 +49,8 @@ cv::Mat1f PanelView::region_features(const Box& box) const {
 Descriptor PanelView::describe_with(const cv::Mat1f& signature, const Footprint& footprint,
                                     const std::vector<std::string>& extras) const {
     Descriptor descriptor = describe_region(picture_, responses_, footprint);
-    descriptor.set_signature({signature[0], signature.total()});
+    static const ModelId model = model_id(descriptor_model_id());
+    descriptor.signature = quantise(model, {signature[0], signature.total()});
     const cv::Size size = picture_.frame.size();
     const Box& share = descriptor.shape.box;
     const cv::Rect crop = covering_rect(

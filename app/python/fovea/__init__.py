@@ -28,7 +28,10 @@ class Example:
 
 
 def index(folder: Path, *inputs: Path, vocabularies: Sequence[Path] = (), jobs: int = 0) -> Json:
-    """Create or update an index. Returns counts, and under "refused" each bad item's place and cause."""
+    """Create or update an index.
+
+    Returns counts, and each item's place and cause under "refused" and "warnings".
+    """
     return _fovea.index(folder, inputs, vocabularies, jobs)
 
 

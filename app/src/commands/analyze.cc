@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -55,15 +55,17 @@ void present(AnalysedFigure&& figure) {
 Status analyze() {
     if (!draw_folder.empty()) std::filesystem::create_directories(draw_folder);
     Refusals refusals;
-    analyze_figures({inputs.begin(), inputs.end()},
-                    {.selector = selector_named(selector),
-                     .uses_text = !no_captions,
-                     .draws = !draw_folder.empty(),
-                     .jobs = jobs,
-                     .on_figure = present,
-                     .on_refusal = [&](const std::string& origin, const std::string& cause) {
-                         refusals.add(origin, cause);
-                     }});
+    analyze_figures(
+        {inputs.begin(), inputs.end()},
+        {.selector = selector_named(selector),
+         .uses_text = !no_captions,
+         .draws = !draw_folder.empty(),
+         .jobs = jobs,
+         .on_figure = present,
+         .on_refusal = [&](const std::string& origin,
+                           const std::string& cause) { refusals.add(origin, cause); },
+         .on_warning = [](const std::string& origin,
+                          const std::string& cause) { print_error(origin + ": warning: " + cause); }});
     return refusals.sum_up();
 }
 

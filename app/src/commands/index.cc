@@ -9,6 +9,7 @@ namespace {
 std::string index_path, shard, selector;
 std::vector<std::string> inputs, vocabularies, extras;
 IndexOptions options;
+unsigned prunes_up_to = 0;
 
 Status index() {
     options.vocabularies.assign(vocabularies.begin(), vocabularies.end());
@@ -22,7 +23,8 @@ Status index() {
         std::sscanf(shard.c_str(), "%9u/%9u%c", &options.shard, &options.shards, &rest) != 2) {
         throw RequestError("the shard '" + shard + "' is not I/N, such as 2/4");
     }
-
+    options.prunes_up_to = prunes_up_to;
+    options.prunes = options.prunes || prunes_up_to > 0;
     return index_on_console(index_path, inputs, options);
 }
 
@@ -52,11 +54,15 @@ const Command index_command(
      jobs_option,
      store_option,
      selector_option,
-     {"--prune", &options.prunes, "Remove the figures that the inputs no longer hold"},
+     {"--prune", &options.prunes, "Remove the figures that came from these inputs and are gone"},
+     {"--prune-up-to", &prunes_up_to, "Prune, and allow a large removal of up to this many figures"},
+     {"--dry-run", &options.is_dry_run,
+      "Count what would change and print the ids that would go, changing nothing"},
      {"--shard", &shard, "I/N: index one of N parts, counted from 0 or from 1"}},
     index);
 
-const Command refresh_command("refresh", "Redo an index for this release's models, or for another vocabulary",
+const Command refresh_command("refresh",
+                              "Bring an index to this release's format and models, or to another vocabulary",
                               "fovea refresh idx",
                               {index_option, vocabulary_option, jobs_option, store_option, selector_option},
                               index);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -6,6 +6,7 @@
 #include "command.h"
 #include "example_file.h"
 #include "fovea/error.h"
+#include "fovea/facet_table.h"
 #include "fovea/searcher.h"
 #include "hit_json.h"
 #include "result_text.h"
@@ -78,9 +79,8 @@ const Command command(
      {"--descriptor", &request.image.descriptor,
       "Compare by lab, gist, phog, gist+r, phog+r or one kept with --store"},
      {"--require", &request.required_words, "Words that every hit must have; may be repeated"},
-     {"--filter", &filters,
-      "NAME=VALUE: modality, utility, year, journal, license, article_type, pointer, has_image or article"},
-     {"--facets", &request.facets, "Count the hits by each of those"},
+     {"--filter", &filters, "NAME=VALUE: " + filter_names()},
+     {"--facets", &request.facets, "Count the hits by each value of the filters"},
      {"--group", &request.group_by_article, "One hit for each article"},
      {"--limit", &request.limit, "Hits to show"},
      {"--offset", &request.offset, "Hits to skip"},

@@ -1,87 +1,43 @@
-#include <fmt/core.h>
-
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include "command.h"
-#include "fovea/analyze.h"
+#include "fovea/error.h"
 #include "fovea/index_upkeep.h"
-#include "fovea/index_writer.h"
-#include "fovea/shards.h"
-#include "fovea/tokens.h"
-#include "hit_json.h"
 #include "terminal.h"
-
-namespace fs = std::filesystem;
 
 namespace fovea::app {
 namespace {
 
-std::string index_path;
+std::string index_path, old_place, new_place;
 std::vector<std::string> names;
-bool as_json = false;
+bool lists = false;
 
-std::uintmax_t local_bytes() {
-    std::uintmax_t bytes = 0;
-    for (const std::string& shard : Shards(index_path).names) {
-        std::error_code is_remote;
-        for (const fs::directory_entry& file : fs::directory_iterator(shard, is_remote)) {
-            if (file.is_regular_file()) bytes += file.file_size();
-        }
-    }
-    return bytes;
-}
-
-Status info() {
-    const IndexSummary summary = Searcher(index_path).summary();
-    const std::uintmax_t bytes = local_bytes();
-    const nlohmann::ordered_json json{{"figures", summary.figures},
-                                      {"with_image", summary.with_image},
-                                      {"with_pointer", summary.with_pointer},
-                                      {"shards", summary.shards},
-                                      {"bytes", bytes},
-                                      {"bytes_per_figure", bytes / std::max(1U, summary.figures)},
-                                      {"format", summary.format},
-                                      {"descriptor_model", summary.descriptor_model},
-                                      {"needs_refresh", summary.descriptor_model != descriptor_model_id() ||
-                                                            !summary.lexicon.ends_with(token_model_id())},
-                                      {"lexicon", summary.lexicon},
-                                      {"lexicon_concepts", summary.lexicon_concepts},
-                                      {"vocabulary", summary.vocabulary},
-                                      {"vocabulary_concepts", summary.vocabulary_concepts}};
-    if (as_json) {
-        fmt::print("{}\n", dump_json(json));
-        return succeeded;
-    }
-    for (const auto& item : json.items()) {
-        fmt::print("{:20} {}\n", item.key(),
-                   item.value().is_string() ? item.value().get<std::string>() : item.value().dump());
-    }
-    return succeeded;
-}
-
-Status remove() {
-    IndexWriter writer(index_path, IndexWriter::IfMissing::refuse);
-    size_t removed = 0;
+Status sum_up(const NamesReport& report, std::string_view done, const std::string& unknown) {
     Refusals refusals;
-    for (const std::string& name : names) {
-        const size_t before = removed;
-        if (writer.remove(name)) {
-            ++removed;
-        } else {
-            for (const std::string& id : writer.figures_of(name)) removed += writer.remove(id) ? 1 : 0;
-        }
-        if (removed == before) refusals.add(name, "no figure or article has this id");
-    }
-    writer.commit();
-    fmt::print(stderr, "{} removed\n", removed);
+    for (const std::string& name : report.unknown) refusals.add(name, unknown);
+    fmt::print(stderr, "{} {}\n", report.done, done);
     return refusals.sum_up();
 }
 
-Status check() {
-    const std::vector<std::string> faults = check_index(index_path);
-    for (const std::string& fault : faults) fmt::print("{}\n", printable(fault));
-    if (faults.empty()) fmt::print("{} is sound\n", index_path);
-    return faults.empty() ? succeeded : failed;
+Status remove() {
+    return sum_up(remove_figures(index_path, names), "removed",
+                  "no figure or article has this id, PMID or DOI");
+}
+
+Status restore() {
+    if (lists == !names.empty()) throw RequestError("give the ids to restore, or else --list");
+    if (!lists) {
+        return sum_up(restore_figures(index_path, names),
+                      "restored; removed figures come back when their sources are next indexed",
+                      "nothing was removed or retracted under this id");
+    }
+    for (const std::string& name : removed_names(index_path)) fmt::print("{}\n", printable(name));
+    return succeeded;
+}
+
+Status relocate() {
+    fmt::print(stderr, "{} figures relocated\n", relocate_sources(index_path, old_place, new_place));
+    return succeeded;
 }
 
 Status merge() {
@@ -91,13 +47,20 @@ Status merge() {
 
 const Option index_option{"INDEX", &index_path, "The index folder", true};
 
-const Command info_command("info", "Show an index's size, models and vocabularies", "fovea info idx",
-                           {index_option, {"--json", &as_json, "Print one JSON object"}}, info);
-const Command remove_command("remove", "Remove figures, or whole articles", "fovea remove idx PMC1234567",
-                             {index_option, {"ID", &names, "The id of a figure or of an article", true}},
-                             remove);
-const Command check_command("check", "Read a whole index, and list any damage", "fovea check idx",
-                            {index_option}, check);
+const Command remove_command(
+    "remove", "Remove figures or whole articles, and keep them out", "fovea remove idx PMC1234567",
+    {index_option, {"ID", &names, "The id of a figure, or an article's id, PMID or DOI", true}}, remove);
+const Command restore_command("restore", "Undo a removal or a retraction", "fovea restore idx PMC1234567",
+                              {index_option,
+                               {"ID", &names, "As for remove"},
+                               {"--list", &lists, "Print what has been removed"}},
+                              restore);
+const Command relocate_command("relocate", "Tell an index where its sources have moved",
+                               "fovea relocate idx /old/articles /new/articles",
+                               {index_option,
+                                {"OLD", &old_place, "The folder that they were in", true},
+                                {"NEW", &new_place, "The same folder now", true}},
+                               relocate);
 const Command merge_command(
     "merge", "Compact one or more indexes into a new one", "fovea merge idx shard-1 shard-2",
     {{"INDEX", &index_path, "The new folder", true}, {"SHARD", &names, "The indexes to merge", true}}, merge);

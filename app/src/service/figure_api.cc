@@ -1,6 +1,6 @@
 #include "service/figure_api.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

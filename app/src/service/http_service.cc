@@ -1,6 +1,6 @@
 #include "service/http_service.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include <future>

@@ -121,7 +121,7 @@ Json item_of(const Hit& hit) {
 }  // namespace
 
 Reply FigureApi::open_i_search(Parameters& parameters) {
-    SearchRequest request{.text = parameters.take("query").value_or("")};
+    SearchRequest request{.text = parameters.take("query").value_or(""), .exact_total = true};
     const unsigned first = parameters.take_count("m", 1, 100'000).value_or(1);
     const unsigned last = parameters.take_count("n", first, first + 999).value_or(first + 9);
     request.offset = first - 1;

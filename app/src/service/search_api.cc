@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "fovea/add_example.h"
 #include "fovea/analysis_bytes.h"
+#include "fovea/facet_table.h"
 #include "fovea/image_file.h"
 #include "hit_json.h"
 #include "service/figure_api.h"
@@ -38,12 +39,11 @@ SearchRequest take_request(Parameters& parameters) {
     SearchRequest request;
     request.text = parameters.take("q").value_or("");
     request.required_words = parameters.take_all("require");
-    const auto take_filter = [&](const std::string& name) {
+    for (const Facet& facet : facet_table()) {
+        const std::string name(facet.name);
         if (std::vector<std::string> values = parameters.take_all(name); !values.empty())
             request.filters[name] = std::move(values);
-    };
-    for (const std::string_view name : facet_names) take_filter(std::string(name));
-    take_filter("article");
+    }
     request.image.ranking = ranking_named(parameters.take("ranking").value_or("fused"));
     request.image.descriptor = parameters.take("descriptor").value_or("");
     request.like = parameters.take_all("like");

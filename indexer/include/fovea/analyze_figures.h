@@ -19,9 +19,10 @@ struct BatchOptions {
     bool draws = false;
     unsigned jobs = 0;  ///< 0 for all cores.
 
-    /// Both are called on the calling thread, in the order of the inputs.
+    /// Each is optional, and is called on the calling thread. The first two follow the order of the inputs.
     std::function<void(AnalysedFigure&&)> on_figure;
     std::function<void(const std::string& origin, const std::string& cause)> on_refusal;
+    std::function<void(const std::string& origin, const std::string& cause)> on_warning;
 };
 
 /// Analyses the figures of files, folders and archives, without an index. The `kim` selector holds every

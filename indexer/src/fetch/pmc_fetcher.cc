@@ -1,6 +1,6 @@
 #include "fovea/pmc_fetcher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 
 #include <algorithm>

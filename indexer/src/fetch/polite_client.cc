@@ -1,7 +1,7 @@
 #include "fetch/polite_client.h"
 
 #include <curl/curl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <thread>

@@ -1,7 +1,7 @@
 #include "readers/byte_stream.h"
 
 #include <archive.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <system_error>

@@ -1,6 +1,6 @@
 #include "readers/figure_outlet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "fovea/read_topics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "readers/record_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #include "readers/xml_reader.h"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 
 #include <algorithm>

@@ -90,10 +90,10 @@ std::string short_digest(std::string_view bytes);
 /// A hash of a file of any size. Throws Error, naming it, if it cannot be read.
 std::uint64_t hash_file(const std::filesystem::path& path);
 
-/// Appends a checksum, because Xapian keeps none. No bytes stay none.
+/// Appends a checksum, since Xapian has none. Empty input stays empty.
 std::string seal(std::string bytes);
 
-/// The bytes that were sealed. Throws CorruptError if they have changed.
+/// Verifies and removes that checksum. Throws CorruptError if it fails.
 std::string unseal(std::string sealed);
 
 /// A whole file. Throws Error, naming it, if it cannot be read or has more than `limit` bytes.

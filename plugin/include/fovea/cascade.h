@@ -3,6 +3,7 @@
 #include "fovea/schema.h"
 #include "fovea/search_request.h"
 #include "fovea/search_result.h"
+#include "fovea/signal.h"
 
 namespace fovea {
 
@@ -18,5 +19,17 @@ struct RankedDocument {
 /// example images. Unlike a posting source, it scores only these hits. Ties keep their order.
 std::vector<RankedDocument> rerank(const Xapian::Database& database, const Xapian::MSet& hits,
                                    const ImageQuery& query, const Schema& schema = {});
+
+/// The `fused` ranking as one query, for your own Xapian::Enquire: `text`, and for each signal a posting
+/// source that adds to its weight. `hits` are the leading hits of `text` under the same weighting scheme,
+/// which set the scale and the consensus; a hundred are enough. It scores every match of `text`, on local
+/// shards only.
+Xapian::Query fused_query(const Xapian::Query& text, const Xapian::Database& database,
+                          const Xapian::MSet& hits, const ImageQuery& query, const Schema& schema = {});
+
+/// The signals that fused_query uses, for a SignalPostingSource or a SignalMatchDecider of your own. Their
+/// weights stand beside 1 for the best text hit. Empty without hits or examples.
+std::vector<WeightedSignal> fused_signals(const Xapian::Database& database, const Xapian::MSet& hits,
+                                          ImageQuery query, const Schema& schema = {});
 
 }  // namespace fovea

@@ -3,6 +3,7 @@
 #include <xapian.h>
 
 #include <string>
+#include <string_view>
 
 namespace fovea {
 
@@ -22,14 +23,19 @@ struct Schema {
     std::string pointed = "XP:";     ///< Before the terms of a phrase that a pointer marks.
     std::string likelihood = "XL:";  ///< A modality, with its probability as the frequency.
     std::string facet = "XF:";
-    std::string visual = "XI:";
-    std::string pair = "XJ:";  ///< Words and concepts that are near each other.
+    std::string visual = "XI:";  ///< Locality-sensitive hashes of signatures.
+    std::string pair = "XJ:";    ///< Words and concepts that are near each other.
 
     Xapian::valueno id_slot = 0, article_slot = 1, facets_slot = 2;
-    Xapian::valueno signatures_slot = 3;  ///< What the `fused` ranking reads.
+    Xapian::valueno signatures_slot = 3;  ///< Those of the whole figure and its panels.
     Xapian::valueno pointers_slot = 4;    ///< The descriptors of pointers' regions, which `paper` reads.
     Xapian::valueno pictures_slot = 5;    ///< Those of the whole, its panels and its characteristic regions.
     Xapian::valueno shortlist_slot = 6;   ///< A sketch, for a search by image in a large index.
+    /// Every other set of vectors has a slot among the 2^24 from this one, chosen by a hash of its name.
+    Xapian::valueno first_vector_slot = 0x46000000;
+
+    /// The slot of "picture", "region" or a name in Analysis::vectors.
+    Xapian::valueno vector_slot(std::string_view name) const;
 };
 
 }  // namespace fovea

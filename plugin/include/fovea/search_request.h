@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,10 +23,8 @@ constexpr std::array<std::string_view, 3> ranking_names{"fused", "paper", "text"
 /// Throws RequestError for any other name.
 Ranking ranking_named(std::string_view name);
 
-/// The names of the filters, which are also the facets. "pointer" and "has_image" take yes or no, and "year"
-/// also takes a range: 2015..2020, 2015.. or ..2020.
-constexpr std::array<std::string_view, 8> facet_names{"modality", "utility",      "year",    "journal",
-                                                      "license",  "article_type", "pointer", "has_image"};
+/// The names of the facets, each of which is also a filter. docs/queries.md lists their values.
+extern const std::span<const std::string_view> facet_names;
 /// A figure must have one of the values of each filter.
 using Filters = std::map<std::string, std::vector<std::string>>;
 
@@ -52,7 +51,7 @@ void check_example_count(size_t count);
 struct SearchRequest {
     std::string text;                         ///< In the syntax of docs/queries.md.
     std::vector<std::string> required_words;  ///< Each is plain text that every hit must have.
-    Filters filters;                          ///< Also takes "article".
+    Filters filters;                          ///< Also takes "article" and "retracted".
 
     ImageQuery image;
     /// descriptor_model_id() of the code that described image.examples, which must be the index's.
@@ -68,6 +67,9 @@ struct SearchRequest {
     bool details = true;            ///< Without it, hits have no record, labels or snippet.
     bool exhaustive = false;  ///< Score every figure in a search by image alone, however many there are.
     TextWeights text_weights;
+    bool exact_total = false;  ///< Count every match, however many there are.
+    unsigned most_scanned =
+        20'000;  ///< Among more figures than this, a search by image alone is approximate.
 };
 
 }  // namespace fovea

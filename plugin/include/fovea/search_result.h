@@ -9,19 +9,25 @@
 
 #include "fovea/figure.h"
 #include "fovea/geometry.h"
+#include "fovea/signal_table.h"
 
 namespace fovea {
 
-/// Why a hit ranks where it does. Each part is from 0 to 1, and absent where it played none.
+/// Why a hit ranks where it does: the text, and a member for each of FOVEA_SIGNALS. Each part is from 0 to 1,
+/// and absent where it had nothing to compare.
 struct ScoreParts {
-    std::optional<float> text;       ///< Relative to the best text hit.
-    std::optional<float> picture;    ///< The whole figure or its best panel, against the examples.
-    std::optional<float> region;     ///< Its best region, against the examples' regions.
-    std::optional<float> consensus;  ///< Its picture, against those of the leading hits.
+    std::optional<float> text;  ///< Its text weight over the best hit's.
+#define FOVEA_PART(name, ...) std::optional<float> name;
+    FOVEA_SIGNALS(FOVEA_PART)
+#undef FOVEA_PART
 
     auto named() const {
-        return std::array{std::pair{"text", text}, std::pair{"picture", picture}, std::pair{"region", region},
-                          std::pair{"consensus", consensus}};
+#define FOVEA_NAMED_PART(name, ...) \
+    , std::pair {                   \
+#name, name                 \
+    }
+        return std::array{std::pair{"text", text} FOVEA_SIGNALS(FOVEA_NAMED_PART)};
+#undef FOVEA_NAMED_PART
     }
 };
 
@@ -72,7 +78,8 @@ struct FacetCount {
 
 struct SearchResult {
     unsigned total = 0;          ///< Of figures, or of articles when grouping.
-    bool total_is_exact = true;  ///< Past 5,000 matches it may be an estimate, unless facets were asked for.
+    bool total_is_exact = true;  ///< Past 5,000 matches it may be an estimate, unless facets, groups or an
+                                 ///< exact total were asked for.
     std::vector<Hit> hits;
     std::vector<Reading> understood;
     std::string suggestion;  ///< The query with its unknown words respelled, if that changes it.

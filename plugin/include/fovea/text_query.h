@@ -16,6 +16,8 @@ struct TextQuery {
     std::vector<Reading> understood;
     std::string suggestion;
     std::unordered_set<std::string> marked_terms;  ///< The terms that a snippet highlights.
+    bool is_filtered = false;                      ///< Something was asked, be it only a filter.
+    std::vector<std::string> hidden_terms;  ///< Those of retracted figures, which `query` excludes unasked.
 };
 
 /// Turns a request's text, required words and filters into one query, for a database built with add_figure.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "fovea/signal_table.h"
+
 namespace fovea {
 
 /// How much each reading of a query counts, beside a lexicon concept's 1.
@@ -16,12 +18,11 @@ struct TextWeights {
     double k1 = 2.4, b = 0.6;       ///< BM25. An occurrence in an abstract counts 2.
 };
 
-/// How much each part of a fused score counts, beside the text's 1.
+/// How much each signal counts in a fused score, beside the text's 1: a member for each of FOVEA_SIGNALS.
 struct FusionWeights {
-    double picture = 0.22;
-    double region = 0.20;
-    double pointer = 0.02;    ///< What a figure loses by having none.
-    double consensus = 0.12;  ///< Likeness to the pictures of the leading hits.
+#define FOVEA_WEIGHT(name, weight, ...) double name = weight;
+    FOVEA_SIGNALS(FOVEA_WEIGHT)
+#undef FOVEA_WEIGHT
 };
 
 }  // namespace fovea

@@ -84,6 +84,7 @@ struct Analysis {
     std::vector<LabelProbability> modality, utility;  ///< The likeliest first.
     std::string thumbnail;                            ///< A JPEG, when asked for.
     std::map<std::string, StageRecord> stages;        ///< By name.
+    VectorSets vectors;  ///< Any beside the descriptors' signatures. Each set gets a value slot.
 
     bool has_image() const { return !panels.empty(); }
     Box frame() const { return {0, 0, static_cast<float>(width), static_cast<float>(height)}; }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "fovea/geometry.h"
+#include "fovea/vectors.h"
 
 namespace fovea {
 
@@ -29,24 +29,19 @@ constexpr BinRange lightness_bins{0, 32}, green_red_bins{32, 32}, blue_yellow_bi
 constexpr BinRange gist_bins{96, 192}, phog_bins{288, 168};
 constexpr int descriptor_bins = 456;
 
-/// A learned projection of a region's or a picture's features: a unit vector times signature_scale.
-/// The signatures of whole pictures and those of regions come from different models.
-using Signature = std::array<std::int8_t, 64>;
-constexpr float signature_scale = 200;
-
 /// What a region, a panel or a whole figure looks like.
 struct Descriptor {
     Shape shape;
     /// Five histograms. A bin that holds the share p of its histogram is stored as 255 sqrt(p).
     std::array<std::uint8_t, descriptor_bins> bins{};
-    Signature signature{};
+    /// A learned embedding. Those of pictures compare with each other, and so do those of regions. Its model
+    /// stands for the whole descriptor.
+    Vector signature;
     /// The optional descriptors of You et al. sections 2 and 3.3, by name.
     std::map<std::string, std::vector<std::uint8_t>> extras;
 
     /// Normalises `weights`, which has `range.count` non-negative entries, and stores it.
     void set_histogram(BinRange range, std::span<const float> weights);
-    /// Normalises `direction`, which has 64 entries, and stores it.
-    void set_signature(std::span<const float> direction);
 };
 
 }  // namespace fovea

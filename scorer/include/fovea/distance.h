@@ -31,21 +31,13 @@ float region_distance(const Descriptor& a, const Descriptor& b, const DistanceWe
 
 /// Equation 4 with `global` = gist_only, equation 5 with phog_only: the distance of the closest pair of
 /// characteristic regions, plus gamma times that of the whole pictures. A picture with no characteristic
-/// region stands for its own.
+/// region uses its whole descriptor as one.
 float characteristic_distance(const Descriptor& whole_a, std::span<const Descriptor> regions_a,
                               const Descriptor& whole_b, std::span<const Descriptor> regions_b,
                               const DistanceWeights& global, float gamma = 1);
 
 /// The mean squared difference of two optional descriptors, from 0 to 1. Throws Error if their sizes differ.
 float extra_distance(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b);
-
-struct NearestSignature {
-    int index = -1;
-    float similarity = -1;  ///< The cosine, from -1 to 1.
-};
-
-/// The first of `signatures` that is most like `query`.
-NearestSignature nearest_signature(const Signature& query, std::span<const Signature> signatures);
 
 /// Turns a distance into a weight that falls from 1 towards 0.
 inline double distance_to_similarity(double distance) {

@@ -17,11 +17,11 @@ std::string serialise_regions(std::span<const Region> regions);
 std::string serialise_descriptors(std::span<const Descriptor> descriptors);
 
 struct NearestRegion {
-    int index = -1;  ///< Stays so when either list is empty.
+    int index = -1;  ///< Stays so when nothing could be compared.
     float distance = 0;
 };
 
-/// Reads serialised regions in place. The bytes must outlive it; none at all is an empty list.
+/// Reads serialised regions in place. The bytes must outlive it; empty input is an empty list.
 /// Throws CorruptError for bytes of another version or the wrong length.
 class RegionList {
   public:
@@ -29,7 +29,8 @@ class RegionList {
 
     size_t size() const { return size_; }
     Box box(size_t index) const;
-    /// The region closest to any of `examples`, by Kim et al. equation 3.
+    /// The region closest to any of `examples`, by Kim et al. equation 3. Examples of another model are
+    /// skipped.
     NearestRegion nearest(std::span<const Descriptor> examples, const DistanceWeights& weights) const;
 
     std::vector<Region> regions() const;

@@ -1,33 +1,37 @@
 #pragma once
 
-#include "fovea/signature_table.h"
+#include <array>
+
+#include "fovea/vector_table.h"
 
 namespace fovea {
 
-/// Enough of a signature table to tell whether the rest is worth reading, in far fewer bytes: the
-/// pictures' signatures, and the signs of the regions'. Empty for a figure without an image.
-std::string serialise_sketch(const SignatureTable& table);
+/// A small stand-in for a figure's signatures, by which a shortlist is cut down: the pictures' signatures,
+/// and one sign bit for each coordinate of the regions'. No pictures give no bytes.
+std::string serialise_sketch(std::span<const PlacedVector> pictures, std::span<const PlacedVector> regions);
 
 /// Reads that in place. The bytes must outlive it. Throws CorruptError.
 struct Sketch {
-    using Signs = std::array<std::uint8_t, sizeof(Signature) / 8>;
-
     explicit Sketch(std::string_view bytes);
 
-    std::span<const Signature> pictures;
-    std::span<const Signs> regions;
+    VectorRows pictures;
+    ModelId region_model = 0;
+    size_t bytes_per_region = 0;
+    std::string_view region_signs;  ///< A set bit is a negative coordinate.
 };
 
-/// Compares one signature with the signs of many.
+/// Compares one vector with the sign bits of many, by table lookup.
 class SignComparer {
   public:
-    explicit SignComparer(const Signature& query);
-    /// The largest cosine between the query and a vector of those signs, or -1 if there is none.
-    float nearest(std::span<const Sketch::Signs> regions) const;
+    explicit SignComparer(const Vector& query);
+    /// The largest cosine between the query and a region's vector of signs, or -1 if none is comparable.
+    float nearest(const Sketch& sketch) const;
 
   private:
+    ModelId model_;
+    float norms_;  ///< |query| |signs| = scale sqrt(length)
     /// For each eight coordinates, their sum under each choice of signs.
-    std::array<std::array<std::int16_t, 256>, sizeof(Sketch::Signs)> sums_{};
+    std::vector<std::array<std::int16_t, 256>> sums_;
 };
 
 }  // namespace fovea

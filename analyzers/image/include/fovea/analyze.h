@@ -67,7 +67,4 @@ Example describe_example(std::string_view image, const Selection& selection = {}
 /// Names the models and algorithms behind descriptors. Those made under different names cannot be compared.
 std::string descriptor_model_id();
 
-/// The versions of all the stages under the default options, as one text.
-std::string analysis_model_id();
-
 }  // namespace fovea

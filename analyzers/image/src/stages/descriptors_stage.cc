@@ -104,7 +104,7 @@ const Stage descriptors_stage{version, inputs, run};
 
 // Raise the number with any change of code that makes new descriptors incomparable with old ones.
 std::string descriptor_model_id() {
-    return "descriptors-3-" +
+    return "descriptors-4-" +
            joint_digest({embedded::picture_model_digest(), embedded::region_signature_mat_digest(),
                          embedded::visual_concepts_mat_digest()});
 }

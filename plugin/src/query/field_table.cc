@@ -1,0 +1,60 @@
+#include "fovea/field_table.h"
+
+#include <algorithm>
+#include <set>
+
+namespace fovea {
+namespace {
+
+using Texts = TextField::Texts;
+
+template <Field Schema::*member>
+Field chosen(const Schema& schema) {
+    return schema.*member;
+}
+
+template <std::string Figure::*member>
+Texts text_of(const Figure& figure, const Analysis&) {
+    return {figure.*member};
+}
+
+template <std::vector<std::string> Figure::*member>
+Texts list_of(const Figure& figure, const Analysis&) {
+    return {(figure.*member).begin(), (figure.*member).end()};
+}
+
+Texts pointed_phrases(const Figure&, const Analysis& analysis) {
+    std::set<std::string_view> phrases;
+    for (const Pointer& pointer : analysis.pointers) phrases.insert(pointer.phrase);
+    return {phrases.begin(), phrases.end()};
+}
+
+constexpr auto fields = std::to_array<TextField>({
+    {"caption", chosen<&Schema::caption>, text_of<&Figure::caption>},
+    {"mention", chosen<&Schema::mention>, list_of<&Figure::mentions>},
+    {"title", chosen<&Schema::title>, text_of<&Figure::title>},
+    {.name = "abstract",
+     .in = chosen<&Schema::abstract>,
+     .texts = text_of<&Figure::abstract>,
+     .has_pairs = false},
+    {"outcome", chosen<&Schema::outcome>, text_of<&Figure::outcome>},
+    {"mesh", chosen<&Schema::mesh>, list_of<&Figure::mesh>},
+    {"keyword", chosen<&Schema::keyword>, list_of<&Figure::keywords>},
+    {.name = "pointed",
+     .in = [](const Schema& schema) { return Field{schema.pointed}; },
+     .texts = pointed_phrases,
+     .is_excerpt = true},
+});
+
+}  // namespace
+
+std::span<const TextField> field_table() {
+    return fields;
+}
+
+const TextField* field_named(std::string_view name) {
+    const auto* found = std::ranges::find(fields, name, &TextField::name);
+    return found == fields.end() ? nullptr : found;
+}
+
+}  // namespace fovea

@@ -1,0 +1,31 @@
+#include "fovea/search_request.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fovea/error.h"
+#include "fovea/limits.h"
+
+namespace fovea {
+
+Ranking ranking_named(std::string_view name) {
+    const auto* found = std::ranges::find(ranking_names, name);
+    if (found == ranking_names.end())
+        throw RequestError("unknown ranking '" + std::string(name) + "': use fused, paper or text");
+    return static_cast<Ranking>(found - ranking_names.begin());
+}
+
+bool ImageQuery::uses_optional_descriptor() const {
+    constexpr std::array always_stored{"", "lab", "gist", "phog", "gist+r", "phog+r"};
+    return std::ranges::find(always_stored, descriptor) == always_stored.end();
+}
+
+void check_example_count(size_t count) {
+    if (count > limits::query_examples) {
+        throw RequestError(
+            fmt::format("the query has {} examples, over the limit of {}", count, limits::query_examples));
+    }
+}
+
+}  // namespace fovea

@@ -1,0 +1,98 @@
+#include "rank/cascade.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "rank/fusion.h"
+
+namespace fovea {
+namespace {
+
+void require_distinct_ids(const std::vector<Candidate>& candidates) {
+    std::unordered_set<std::string_view> ids;
+    for (const Candidate& candidate : candidates) {
+        if (!ids.insert(candidate.id).second)
+            throw Error(fmt::format("the id '{}' is in more than one shard; 'fovea check' lists all such",
+                                    candidate.id));
+    }
+}
+
+}  // namespace
+
+std::vector<Candidate> Cascade::top(size_t count) {
+    if (retrievers_.empty()) return {};
+    nomination_ = retrievers_[0]->nominate(count);
+    const std::vector<RankedDocument>& nominees = nomination_.documents;
+    const bool is_set = nomination_.ids.size() < nominees.size();
+    const size_t depth = search_.image.reorders() ? std::max(1U, search_.request.depth) : 0;
+    const auto split = is_set ? nominees.end() : nominees.begin() + std::min(depth, nominees.size());
+    std::vector<RankedDocument> head(nominees.begin(), split);
+    std::vector<RankedDocument> tail(split, nominees.end());
+    add_other_nominees(head, tail);
+    rank_by_image(head, search_.image, search_.values, search_.index.schema);
+
+    // Ties in a set go by id, so all that tie with the last one wanted are needed.
+    size_t kept = is_set ? std::min(count, head.size()) : head.size();
+    while (kept > 0 && kept < head.size() && head[kept].score == head[kept - 1].score) ++kept;
+    std::vector<Candidate> candidates;
+    candidates.reserve(kept + tail.size());
+    for (size_t i = 0; i < kept; ++i) candidates.push_back({head[i]});
+    for (RankedDocument& document : tail) {
+        document.score *= head.empty() ? 1 : head.back().score;
+        candidates.push_back({document});
+    }
+    read_ids(candidates);
+    if (is_set) {
+        std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
+            return std::tie(b.document.score, a.id) < std::tie(a.document.score, b.id);
+        });
+    }
+    if (search_.index.shards.each.size() > 1) require_distinct_ids(candidates);
+    return candidates;
+}
+
+void Cascade::add_other_nominees(std::vector<RankedDocument>& head, std::vector<RankedDocument>& tail) {
+    if (retrievers_.size() == 1) return;
+    std::unordered_set<Xapian::docid> in_head;
+    for (const RankedDocument& document : head) in_head.insert(document.docid);
+    const std::optional<float> text = search_.is_by_image_alone() ? std::nullopt : std::optional(0.F);
+    auto rank = static_cast<unsigned>(nomination_.documents.size());
+    for (size_t i = 1; i < retrievers_.size(); ++i) {
+        for (const RankedDocument& nominee : retrievers_[i]->nominate(search_.request.depth).documents) {
+            if (in_head.insert(nominee.docid).second) head.push_back({nominee.docid, rank++, 0, {text}});
+        }
+    }
+    const size_t moved =
+        std::erase_if(tail, [&](const RankedDocument& document) { return in_head.contains(document.docid); });
+    // Without all the first retriever's matches, it is unknown which of the others' are new.
+    nomination_.total_is_exact =
+        nomination_.total_is_exact && nomination_.total == nomination_.documents.size();
+    nomination_.total += rank - nomination_.documents.size() - moved;
+}
+
+void Cascade::read_ids(std::vector<Candidate>& candidates) {
+    std::vector<Candidate*> unnamed;
+    std::vector<Xapian::docid> docids;
+    for (Candidate& candidate : candidates) {
+        if (candidate.document.text_rank < nomination_.ids.size()) {
+            candidate.id = std::move(nomination_.ids[candidate.document.text_rank]);
+        } else {
+            unnamed.push_back(&candidate);
+            docids.push_back(candidate.document.docid);
+        }
+    }
+    const std::vector<std::string_view> ids =
+        search_.values.read(search_.index.schema.id_slot, docids, false);
+    for (size_t i = 0; i < ids.size(); ++i) unnamed[i]->id = ids[i];
+}
+
+std::vector<std::string_view> read_values(Search& search, Xapian::valueno slot,
+                                          std::span<const Candidate> candidates) {
+    std::vector<Xapian::docid> docids(candidates.size());
+    for (size_t i = 0; i < docids.size(); ++i) docids[i] = candidates[i].document.docid;
+    return search.values.read(slot, docids);
+}
+
+}  // namespace fovea

@@ -1,0 +1,45 @@
+#include "retrieve/retriever.h"
+
+#include "query/facets.h"
+#include "retrieve/matches.h"
+
+namespace fovea {
+namespace {
+
+bool can_scan(const Search& search) {
+    const Xapian::doccount most = search.request.most_scanned;
+    // LSH terms come from signatures, and say nothing of the other descriptors.
+    if (search.request.exhaustive || !search.image.descriptor.empty() ||
+        search.database.get_termfreq(has_image_term(search.index.schema)) <= most)
+        return true;
+    return search.text.is_filtered &&
+           boolean_enquire(search.database, pictures_query(search)).get_mset(most, 1).empty();
+}
+
+}  // namespace
+
+Nomination nominate_set(const std::vector<Xapian::docid>& documents, const Xapian::Query& population,
+                        bool is_complete) {
+    Nomination nomination{.population = population,
+                          .total = static_cast<unsigned>(documents.size()),
+                          .total_is_exact = is_complete};
+    nomination.documents.reserve(documents.size());
+    for (const Xapian::docid docid : documents)
+        nomination.documents.push_back({docid, static_cast<unsigned>(nomination.documents.size())});
+    return nomination;
+}
+
+Xapian::Query pictures_query(const Search& search) {
+    return {Xapian::Query::OP_FILTER, Xapian::Query(has_image_term(search.index.schema)), search.text.query};
+}
+
+std::vector<std::unique_ptr<Retriever>> retrievers_for(Search& search) {
+    std::vector<std::unique_ptr<Retriever>> retrievers;
+    if (!search.is_by_image_alone())
+        retrievers.push_back(text_retriever(search));
+    else if (search.image.reorders())
+        retrievers.push_back(can_scan(search) ? scan_retriever(search) : neighbour_retriever(search));
+    return retrievers;
+}
+
+}  // namespace fovea

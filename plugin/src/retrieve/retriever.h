@@ -1,0 +1,64 @@
+#pragma once
+
+#include "fovea/cascade.h"
+#include "fovea/text_query.h"
+#include "storage/snapshot.h"
+
+namespace fovea {
+
+/// One search of one revision: what its retrievers, signals and page share.
+struct Search {
+    Search(const Snapshot& index, const SearchRequest& request)
+        : index(index),
+          database(index.shards.combined),
+          request(request),
+          text(parse_query(request, database, index.vocabularies, index.schema)),
+          image(index.examples_of(request)),
+          values(index.shards.each, index.cache.get()) {}
+
+    bool is_by_image_alone() const { return !text.is_ranked && !image.examples.empty(); }
+
+    const Snapshot& index;
+    const Xapian::Database& database;
+    const SearchRequest& request;
+    TextQuery text;
+    const ImageQuery image;
+    ValueReader values;
+};
+
+struct Nomination {
+    /// Their text_rank is their place here.
+    std::vector<RankedDocument> documents;
+    /// In the same order if the documents are ranked. Empty if they are a set, which only signals can order.
+    std::vector<std::string> ids;
+    /// Matches every figure that could have been nominated. Facets are counted over it.
+    Xapian::Query population;
+    unsigned total = 0;
+    bool total_is_exact = true;
+};
+
+Nomination nominate_set(const std::vector<Xapian::docid>& documents, const Xapian::Query& population,
+                        bool is_complete);
+
+/// Nominates candidates, for the signals to score.
+class Retriever {
+  public:
+    virtual ~Retriever() = default;
+    /// At least the `count` best, if there are so many.
+    virtual Nomination nominate(size_t count) = 0;
+};
+
+/// BM25, or for filters alone a listing by id.
+std::unique_ptr<Retriever> text_retriever(Search& search);
+/// Every figure with an image that passes the filters.
+std::unique_ptr<Retriever> scan_retriever(Search& search);
+/// The approximate nearest neighbours of the examples, by locality-sensitive hashing.
+std::unique_ptr<Retriever> neighbour_retriever(Search& search);
+
+/// Those that suit the request. The first gives the total, and the hits past the depth of re-ranking.
+std::vector<std::unique_ptr<Retriever>> retrievers_for(Search& search);
+
+/// Matches the figures that a search by image alone may return.
+Xapian::Query pictures_query(const Search& search);
+
+}  // namespace fovea

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "fovea/analysis.h"
+
+namespace fovea {
+
+/// The signature of the whole figure, then those of its panels if it has several.
+inline constexpr const char* picture_vectors = "picture";
+/// The signatures of its pointers' regions or, if it has no pointer, of its most salient segments.
+inline constexpr const char* region_vectors = "region";
+
+/// Those two sets, at most 25 and 24 vectors, with Analysis::vectors. Each is stored in a slot of its own.
+VectorSets figure_vectors(const Analysis& analysis);
+
+}  // namespace fovea
