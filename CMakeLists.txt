@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Fovea VERSION 0.1.0 DESCRIPTION "Figure search for Xapian" LANGUAGES C CXX)
+project(Fovea VERSION 0.2.0 DESCRIPTION "Figure search for Xapian" LANGUAGES C CXX)
 
 option(FOVEA_TESTS "Build the tests" OFF)
 option(FOVEA_BENCH "Build the benchmarks" OFF)
