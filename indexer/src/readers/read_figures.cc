@@ -26,6 +26,8 @@ struct FolderWalk {
         } catch (const Error& error) {
             return fail(folder, error.what());
         }
+        // An index may lie among its own inputs.
+        if (std::ranges::count(listing.files, folder / "iamglass") > 0 && folder != input.path) return;
         for (const auto& [link, cause] : listing.broken_links) fail(link, "cannot follow the link: " + cause);
         visit(folder, listing.files);
         for (const fs::path& inner : listing.folders) {

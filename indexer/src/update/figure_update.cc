@@ -1,8 +1,21 @@
 #include "update/figure_update.h"
 
+#include "fovea/plain_text.h"
 #include "refusal_cause.h"
 
 namespace fovea {
+namespace {
+
+// PubMed Central ships a small GIF beside each picture, which a reader takes when the picture itself is gone.
+bool is_fallback_for(const SourceFigure& source, const Provenance& stored) {
+    const std::filesystem::path offered = source.figure.image, kept = stored.image;
+    const auto is_gif = [](const std::filesystem::path& image) {
+        return lower_case(image.extension().native()) == ".gif";
+    };
+    return source.from_whole_article && is_gif(offered) && !is_gif(kept) && offered.stem() == kept.stem();
+}
+
+}  // namespace
 
 FigureUpdate::FigureUpdate(Ledger& ledger, const AnalysisOptions& settings, SourceFigure source,
                            Provenance provenance, SourceImage image, std::optional<IndexedFigure> before)
@@ -19,6 +32,7 @@ FigureUpdate::FigureUpdate(Ledger& ledger, const AnalysisOptions& settings, Sour
         figure_.mesh = before_->figure.mesh;
         provenance_.mesh_is_joined = true;
     }
+    if (is_fallback_for(source_, stored)) image_.reject("");
     if (!stored.image_stamp.empty() && stored.image_stamp == source_.image_stamp &&
         stored.image == figure_.image)
         image_.assume_hash(stored.image_hash);

@@ -34,6 +34,7 @@ class SourceImage {
 
     void reject(std::string cause) {
         problem = std::move(cause);
+        load_ = nullptr;
         bytes_.reset();
         hash_ = 0;
     }

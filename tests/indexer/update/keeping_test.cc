@@ -51,6 +51,19 @@ BOOST_AUTO_TEST_CASE(a_second_picture_of_a_figure_outlasts_its_file) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(the_small_gif_beside_a_picture_does_not_replace_it) {
+    std::string xml = JatsArticle{"1"}.xml();
+    folder.write("p/a.xml", xml.erase(xml.find(".gif"), 4));
+    // Images are decoded by their content.
+    folder.write("p/g1.jpg", picture(1));
+    folder.write("p/g1.gif", picture(2));
+    target = folder / "p/index";
+    BOOST_TEST(index({"p"}).passed_over.empty());
+    fs::remove(folder / "p/g1.jpg");
+    const IndexReport report = index({"p"});
+    BOOST_TEST((report.unchanged == 1 && report.kept_pictures == 1));
+}
+
 BOOST_AUTO_TEST_CASE(a_damaged_image_is_reported_and_costs_neither_the_text_nor_the_old_picture) {
     write_package("p", {.pmc = "1", .figures = 2});
     folder.write("p/g2.gif", picture(2).substr(0, 100));
