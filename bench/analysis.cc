@@ -8,7 +8,8 @@
 #include "fovea/bytes.h"
 #include "fovea/read_figures.h"
 #include "learning/caption_terms.h"
-#include "learning/figure_labels.h"
+#include "learning/type_cues.h"
+#include "learning/utility.h"
 #include "panels/panels.h"
 #include "segmentation/salient_segments.h"
 #include "timing.h"
@@ -50,6 +51,10 @@ void time_stages(const Figure& figure, Stages& stages) {
     stages.time("  panels", [&] { split_panels(image.pixels, std::ssize(split_caption(figure.caption))); });
     stages.time("  filter responses", [&] { PanelView(image.pixels, cv::Rect({}, image.pixels.size())); });
     FigureView view(image, figure);
+    std::vector<TypeEvidence> evidence;
+    stages.time("  picture network", [&] {
+        for (const PanelView& panel : view.panels) evidence.push_back({panel.reading().types});
+    });
     stages.time("  segmentation", [&] {
         for (PanelView& panel : view.panels) panel.hierarchy();
     });
@@ -59,12 +64,9 @@ void time_stages(const Figure& figure, Stages& stages) {
             view.panels[0].describe(Footprint::of_segment(hierarchy, s.segment));
     });
     stages.time("  pointers' regions", [&] { view.described_pointers({}); });
-    std::vector<PanelReading> readings;
-    stages.time("  picture model", [&] { readings = view.read_panels(); });
-    stages.time("  modality and utility", [&] {
-        const std::vector<std::string> terms = caption_terms(figure.caption);
-        classify_modality(terms, readings);
-        classify_utility(terms);
+    stages.time("  types and utility", [&] {
+        weigh_types(evidence, figure.caption);
+        classify_utility(caption_terms(figure.caption));
     });
 }
 

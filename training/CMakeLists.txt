@@ -4,6 +4,6 @@ add_library(fovea_training STATIC ${sources})
 target_include_directories(fovea_training PUBLIC internal PRIVATE src ${PROJECT_SOURCE_DIR}/analyzers/image/src)
 target_link_libraries(fovea_training
   PUBLIC fovea_image
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::fovea_eigen fovea_system::svm)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json fovea_system::svm)
 fovea_embed(fovea_training labels)
 fovea_precompile(fovea_training <fmt/format.h> <opencv2/imgproc.hpp>)

@@ -42,7 +42,7 @@ Json analysis_to_json(const std::string& id, const Analysis& analysis) {
     Json line{{"id", id}, {"width", analysis.width}, {"height", analysis.height}};
     add_labels(line, "modality", analysis.modality);
     add_labels(line, "utility", analysis.utility);
-    for (const char* list : {"panels", "sub_captions", "pointers", "letters", "regions"})
+    for (const char* list : {"panels", "panel_types", "sub_captions", "pointers", "letters", "regions"})
         line[list] = Json::array();
     for (const Panel& panel : analysis.panels) {
         if (!panel.label.empty()) {
@@ -50,6 +50,7 @@ Json analysis_to_json(const std::string& id, const Analysis& analysis) {
                 {{"panel", line["panels"].size()}, {"label", panel.label}, {"text", panel.caption}});
         }
         line["panels"].push_back(box_to_json(panel.box));
+        line["panel_types"].push_back(likeliest(panel.types));
     }
     for (const Pointer& pointer : analysis.pointers) line["pointers"].push_back(pointer_to_json(pointer));
     for (const Letter& letter : analysis.letters)

@@ -101,6 +101,7 @@ std::string serialise_analysis(const Analysis& analysis) {
     for (const Panel& panel : analysis.panels) {
         out.text(panel.label);
         out.text(panel.caption);
+        write_labels(out, panel.types);
         write_region(out, {panel.box, panel.descriptor});
     }
     write_region(out, {{}, analysis.whole});
@@ -132,6 +133,7 @@ Analysis unserialise_analysis(std::string_view bytes) {
     for (Panel& panel : analysis.panels) {
         panel.label = in.text();
         panel.caption = in.text();
+        panel.types = read_labels(in);
         Region region = read_region(in);
         panel.box = region.box;
         panel.descriptor = std::move(region.descriptor);

@@ -180,14 +180,11 @@ BOOST_AUTO_TEST_CASE(without_an_image_only_a_stated_modality_is_given) {
 }
 
 BOOST_AUTO_TEST_CASE(projections_agree_with_a_plain_product) {
-    cv::Mat1f features(5, 301), mean(1, 301), directions(301, 48);
+    cv::Mat1f features(5, 301), projection(302, 48);
     cv::RNG random(2);
-    for (const cv::Mat1f& matrix : {features, mean, directions}) random.fill(matrix, cv::RNG::NORMAL, 0, 1);
-    const cv::Mat1f expected = (features - cv::repeat(mean, 5, 1)) * directions,
-                    projection = centring_projection(mean, directions);
+    for (const cv::Mat1f& matrix : {features, projection}) random.fill(matrix, cv::RNG::NORMAL, 0, 1);
+    const cv::Mat1f expected = features * projection.rowRange(0, 301) + cv::repeat(projection.row(301), 5, 1);
     BOOST_TEST(cv::norm(project(features, projection), expected, cv::NORM_RELATIVE | cv::NORM_L2) < 1e-5);
-    BOOST_TEST(cv::norm(CompactProjection(projection)(features), expected, cv::NORM_RELATIVE | cv::NORM_L2) <
-               0.01);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

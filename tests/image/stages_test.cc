@@ -58,8 +58,8 @@ BOOST_AUTO_TEST_CASE(each_stage_is_redone_alone) {
         {"sub_captions", {0, [&] { analysis.panels.at(1).caption = "old"; }}},
         {"pointer_regions", {1, [&] { analysis.stages["pointer_regions"].notes.clear(); }}},
         {"descriptors", {1, [&] { analysis.whole = analysis.pointers.at(0).roi.descriptor = {}; }}},
-        {"picture_kinds", {1, [&] { analysis.stages["picture_kinds"].notes.clear(); }}},
-        {"modality", {0, [&] { analysis.modality.clear(); }}},
+        {"picture_types", {1, [&] { analysis.stages["picture_types"].notes.clear(); }}},
+        {"types", {0, [&] { analysis.modality = analysis.panels.at(1).types = {}; }}},
         {"utility", {0, [&] { analysis.utility.clear(); }}},
         {"thumbnail", {1, [&] { analysis.thumbnail.clear(); }}}};
     for (const auto& [name, version] : stage_versions(options)) {
@@ -122,10 +122,12 @@ BOOST_AUTO_TEST_CASE(an_image_may_arrive_later) {
 
 BOOST_AUTO_TEST_CASE(without_records_or_image_everything_is_kept) {
     analysis.stages = {{"descriptors", {descriptor_model_id()}}};
+    analysis.thumbnail.clear();
+    const Analysis before = analysis;
     BOOST_TEST(update(false) == 1);
-    BOOST_TEST((results_of(analysis) == results_of(first)));
+    BOOST_TEST((results_of(analysis) == results_of(before)));
     BOOST_TEST((analysis.stages.at("descriptors") == StageRecord{descriptor_model_id()}));
-    for (const char* name : {"pointers", "panels", "modality"})
+    for (const char* name : {"pointers", "panels", "types"})
         BOOST_TEST(!analysis.stages.contains(name), name);
 }
 
@@ -146,6 +148,16 @@ BOOST_AUTO_TEST_CASE(stale_descriptors_come_from_the_thumbnail_until_the_image_i
     update(false);
     BOOST_TEST(analysis.pointers.at(0).roi.descriptor.extras.contains("cedd"));
     BOOST_TEST(update() == 1);
+    BOOST_TEST(equals_new_analysis());
+}
+
+BOOST_AUTO_TEST_CASE(missing_types_come_from_the_thumbnail) {
+    analysis.stages.erase("picture_types");
+    analysis.panels.at(0).types.clear();
+    update(false);
+    BOOST_TEST(analysis.stages.at("picture_types").from_thumbnail);
+    BOOST_TEST(likeliest(analysis.panels.at(0).types) == likeliest(first.panels.at(0).types));
+    update();
     BOOST_TEST(equals_new_analysis());
 }
 

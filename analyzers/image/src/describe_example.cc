@@ -142,7 +142,7 @@ Example describe_example(std::string_view image, const Selection& selection, con
 
     if (!selection.box && selection.polygon.empty() && selection.segments.empty()) {
         PanelView& panel_view = whole_figure();
-        Example example{panel_view.describe_whole(mean_reading(view.read_panels()), options.extras),
+        Example example{panel_view.describe_whole(view.signature(), options.extras),
                         {},
                         characteristic_regions(panel_view)};
         for (const Pointer& pointer : view.described_pointers(options))
@@ -156,8 +156,7 @@ Example describe_example(std::string_view image, const Selection& selection, con
     const bool holds_it = intersection(box, to_box(nearest.picture().frame)).area() >= 0.6F * box.area();
     PanelView& panel_view = holds_it ? nearest : whole_figure();
     return {
-        panel_view.describe_whole(holds_it ? nearest.read() : mean_reading(view.read_panels()),
-                                  options.extras),
+        panel_view.describe_whole(holds_it ? nearest.reading().signature : view.signature(), options.extras),
         {panel_view.describe(footprint_of(panel_view, box, pixels, selection.foreground), options.extras)},
         characteristic_regions(panel_view)};
 }

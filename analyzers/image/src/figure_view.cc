@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "descriptors/extras.h"
-#include "learning/projection.h"
-#include "learning/region_signature.h"
+#include "learning/content_box.h"
 #include "panels/panels.h"
 #include "pointers/select_regions.h"
 
@@ -26,24 +25,21 @@ const Hierarchy& PanelView::hierarchy() {
     return *hierarchy_;
 }
 
-PictureReading PanelView::read() const {
-    return PictureModel::shipped().read(pixels_(content_));
+const PictureReading& PanelView::reading() const {
+    if (!reading_) reading_ = read_picture(pixels_(content_));
+    return *reading_;
 }
 
-Descriptor PanelView::describe_whole(const PictureReading& reading,
+Descriptor PanelView::describe_whole(const cv::Mat1f& signature,
                                      const std::vector<std::string>& extras) const {
-    return describe_with(project(reading.row(), PictureModel::shipped().signature),
-                         Footprint::of_box(picture_, to_box(picture_.frame)), extras);
+    return describe_with(signature, Footprint::of_box(picture_, to_box(picture_.frame)), extras);
 }
 
 Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std::string>& extras) const {
-    const cv::Rect2f content = Footprint::of_box(picture_, to_box(content_)).box;
-    return describe_with(region_signature(responses_, footprint.box, content), footprint, extras);
-}
-
-cv::Mat1f PanelView::region_features(const Box& box) const {
-    return fovea::region_features(responses_, Footprint::of_box(picture_, box).box,
-                                  Footprint::of_box(picture_, to_box(content_)).box);
+    const cv::Rect2f content = Footprint::of_box(picture_, to_box(content_)).box, &box = footprint.box;
+    const cv::Rect2f shares((box.x - content.x) / content.width, (box.y - content.y) / content.height,
+                            box.width / content.width, box.height / content.height);
+    return describe_with(region_signature(reading(), shares), footprint, extras);
 }
 
 Descriptor PanelView::describe_with(const cv::Mat1f& signature, const Footprint& footprint,
@@ -84,13 +80,10 @@ int FigureView::panel_at(Point p) const {
     return static_cast<int>(std::ranges::min_element(panels, {}, distance) - panels.begin());
 }
 
-const std::vector<PanelReading>& FigureView::read_panels() {
-    if (!readings_.empty()) return readings_;
-    float total = 0;
-    for (const PanelView& panel : panels) total += panel.picture().frame.area();
-    for (const PanelView& panel : panels)
-        readings_.push_back({panel.read(), panel.picture().frame.area() / total});
-    return readings_;
+cv::Mat1f FigureView::signature() const {
+    cv::Mat1f sum = cv::Mat1f::zeros(panels[0].reading().signature.size());
+    for (const PanelView& panel : panels) sum += panel.reading().signature * panel.picture().frame.area();
+    return sum / static_cast<double>(clean.total());
 }
 
 void FigureView::choose_pointer_regions(RegionSelector selector) {

@@ -20,18 +20,15 @@ class PanelView {
     /// Made on first use.
     const Hierarchy& hierarchy();
 
-    /// The picture model's outputs for it.
-    PictureReading read() const;
+    /// Made on first use.
+    const PictureReading& reading() const;
 
-    Descriptor describe_whole(const PictureReading& reading,
-                              const std::vector<std::string>& extras = {}) const;
+    Descriptor describe_whole(const cv::Mat1f& signature, const std::vector<std::string>& extras = {}) const;
     Descriptor describe(const Footprint& footprint, const std::vector<std::string>& extras = {}) const;
     /// In the pixels of the figure, like `frame`.
     Descriptor describe(const Box& box, const std::vector<std::string>& extras = {}) const {
         return describe(Footprint::of_box(picture_, box), extras);
     }
-    /// The features that are projected to give a region's signature.
-    cv::Mat1f region_features(const Box& box) const;
 
   private:
     Descriptor describe_with(const cv::Mat1f& signature, const Footprint& footprint,
@@ -42,6 +39,7 @@ class PanelView {
     WorkingPicture picture_;
     Responses responses_;
     std::optional<Hierarchy> hierarchy_;
+    mutable std::optional<PictureReading> reading_;
 };
 
 /// What analysis, examples and the SVG layer all start from. Coordinates are those of image.pixels.
@@ -53,8 +51,8 @@ struct FigureView {
 
     /// The panel that holds `p`, or else the nearest.
     int panel_at(Point p) const;
-    /// Each panel's reading, and its share of their area. Made on first use.
-    const std::vector<PanelReading>& read_panels();
+    /// The mean of the panels' signatures, by area.
+    cv::Mat1f signature() const;
     /// Gives each pointer its region's box and panel.
     void choose_pointer_regions(RegionSelector selector);
     /// Gives a region its descriptor, and converts its box to the pixels of the original image.
@@ -66,9 +64,6 @@ struct FigureView {
     Overlays overlays;
     cv::Mat clean;  ///< image.pixels without the overlays' ink.
     std::vector<PanelView> panels;
-
-  private:
-    std::vector<PanelReading> readings_;
 };
 
 /// Selection::segments and the SVG layer name a segment by panel * segment_ids_per_panel + its index.

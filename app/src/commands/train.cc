@@ -22,7 +22,7 @@ double effort = 1;
 
 std::vector<std::string> stages() {
     std::vector<std::string> names(pointer_stages.begin(), pointer_stages.end());
-    names.insert(names.end(), {"pictures", "region-signatures", "utility"});
+    names.insert(names.end(), {"visual-concepts", "utility"});
     return names;
 }
 
@@ -36,8 +36,7 @@ Status train() {
     train_pointer_models({data, models, wanted, effort, report});
     const auto wants = [&](const char* stage) { return std::ranges::count(wanted, stage) > 0; };
     const FigureTraining training{.data = data, .output = models, .report = report};
-    if (wants("pictures")) train_picture_models(training);
-    if (wants("region-signatures")) train_region_models(training);
+    if (wants("visual-concepts")) train_visual_concepts(training);
     if (wants("utility")) {
         std::vector<Figure> articles;
         read_figures({training.data / "articles/xml"},

@@ -21,11 +21,49 @@ struct Region {
     bool is_characteristic() const { return descriptor.shape.area > 0.3F; }
 };
 
+struct LabelProbability {
+    std::string label;
+    float probability = 0;
+};
+
+/// Scans, micrographs, photographs, gels, charts and drawings, in that order.
+inline constexpr std::array<std::string_view, 30> panel_type_names{"ct",
+                                                                   "mr",
+                                                                   "radiograph",
+                                                                   "ultrasound",
+                                                                   "angiography",
+                                                                   "nuclear",
+                                                                   "light_micrograph",
+                                                                   "fluorescence",
+                                                                   "electron_micrograph",
+                                                                   "photograph",
+                                                                   "gel",
+                                                                   "bar_chart",
+                                                                   "line_chart",
+                                                                   "scatter_plot",
+                                                                   "box_plot",
+                                                                   "heat_map",
+                                                                   "survival_curve",
+                                                                   "forest_plot",
+                                                                   "flow_cytometry",
+                                                                   "pie_chart",
+                                                                   "trace",
+                                                                   "flowchart",
+                                                                   "schematic",
+                                                                   "tree",
+                                                                   "sequence",
+                                                                   "molecule",
+                                                                   "chemical_structure",
+                                                                   "map",
+                                                                   "table",
+                                                                   "other"};
+
 struct Panel {
     Box box;
     std::string label;    ///< "A", where the caption has such a part.
     std::string caption;  ///< That part.
     Descriptor descriptor;
+    std::vector<LabelProbability> types;  ///< The likeliest first, down to a probability of 0.01.
 };
 
 enum class PointerKind : std::uint8_t { arrow, curved_arrow, arrowhead, asterisk };
@@ -52,11 +90,6 @@ struct Letter {
 inline constexpr std::array<std::string_view, 10> modality_names{
     "ct",         "mr",      "radiograph", "ultrasound", "angiography", "nuclear", "photomicrograph",
     "photograph", "diagram", "mixed"};
-
-struct LabelProbability {
-    std::string label;
-    float probability = 0;
-};
 
 /// The first label, or an empty one.
 inline std::string likeliest(const std::vector<LabelProbability>& labels) {

@@ -19,11 +19,8 @@ struct FigureTraining {
     std::function<void(const std::string&)> report = [](const std::string&) {};
 };
 
-/// The picture model, which gives whole-picture signatures, and the two modality classifiers. Throws Error.
-void train_picture_models(const FigureTraining& training);
-
-/// The projection for region signatures, and the codebook of visual concepts. Throws Error.
-void train_region_models(const FigureTraining& training);
+/// The codebook of the optional descriptor `visual_concepts`. Throws Error.
+void train_visual_concepts(const FigureTraining& training);
 
 /// The utility classifier, from the captions that Fovea has labels for. They are found by id in the data and
 /// among `articles`. Throws Error if any is missing.

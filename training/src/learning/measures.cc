@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "learning/matrices.h"
-
 namespace fovea {
 
 double roc_area(std::vector<std::pair<float, bool>> scored) {
@@ -20,26 +18,6 @@ double roc_area(std::vector<std::pair<float, bool>> scored) {
         irrelevant += bad;
     }
     return wins / (relevant * irrelevant);
-}
-
-double neighbour_agreement(const cv::Mat1f& similarities, const cv::Mat1f& topics) {
-    constexpr int neighbours = 5;
-    const cv::Mat1f agreement = cosines(topics);
-    double sum = 0;
-    for (int i = 0; i < topics.rows; ++i) {
-        std::vector<int> others(topics.rows);
-        std::iota(others.begin(), others.end(), 0);
-        others.erase(others.begin() + i);
-        std::ranges::partial_sort(others, others.begin() + neighbours, std::greater{},
-                                  [&](int j) { return similarities(i, j); });
-        for (int k = 0; k < neighbours; ++k) sum += agreement(i, others[k]);
-    }
-    return sum / (neighbours * topics.rows);
-}
-
-cv::Mat1f cosines(const cv::Mat1f& rows) {
-    const cv::Mat1f unit = unit_rows(rows);
-    return matrix_product(unit, unit.t());
 }
 
 }  // namespace fovea

@@ -1,17 +1,13 @@
 #include "learning/study_set.h"
 
-#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <span>
 #include <sstream>
 
-#include "embedded/panel_labels_tsv.h"
+#include "fovea/analysis.h"
 #include "fovea/bytes.h"
-#include "fovea/tokens.h"
 #include "learning/caption_terms.h"
-#include "learning/matrices.h"
-#include "learning/picture_model.h"
 
 namespace fovea {
 namespace {
@@ -23,21 +19,10 @@ std::set<std::string> judged_ids(const std::filesystem::path& qrels) {
     return ids;
 }
 
-void add_panel_kinds(std::vector<StudyFigure>& figures) {
-    const std::string_view table = embedded::panel_labels_tsv();
-    std::istringstream words{std::string(table.substr(table.find('\n')))};
-    Box box;
-    for (std::string id, kind; words >> id >> box.x0 >> box.y0 >> box.x1 >> box.y1 >> kind;) {
-        const auto study = std::ranges::find(
-            figures, id, [](const StudyFigure& s) -> auto& { return s.figure.id; });
-        if (study != figures.end()) study->panel_kinds.emplace_back(box, kind);
-    }
-}
-
 /// PET-CT is nuclear, and CT or MR angiography is CT or MR.
 std::string named_modality(const std::vector<std::string>& terms) {
     std::set<std::string> named;
-    for (const std::string_view kind : picture_kinds.first(6)) {
+    for (const std::string_view kind : std::span(modality_names).first(6)) {
         if (std::ranges::binary_search(terms, '#' + std::string(kind))) named.emplace(kind);
     }
     if (named.contains("nuclear")) named.erase("ct");
@@ -68,28 +53,16 @@ std::vector<StudyFigure> read_study_set(const std::filesystem::path& data) {
             if (!ids.insert(figure.id).second) continue;
             const auto record = nlohmann::json::parse(line);
             figure.image = data / folder / figure.image;
-            study.terms = caption_terms(figure.caption);
             study.modality = record.value("modality", "");
             // The one gel is too few for a class.
             if (study.modality == "gel") study.modality = "diagram";
-            study.named_modality = named_modality(study.terms);
+            study.named_modality = named_modality(caption_terms(figure.caption));
             study.watermarked = record.value("labelled_by", "") == "MedPix";
             study.judged = judged.contains(figure.id);
-            study.fold = fold_of(figure);
             figures.push_back(std::move(study));
         }
     }
-    add_panel_kinds(figures);
     return figures;
-}
-
-int kind_of(const StudyFigure& figure, const Box& panel) {
-    std::string_view label = figure.modality.empty() ? figure.named_modality : figure.modality;
-    for (const auto& [box, kind] : figure.panel_kinds) {
-        if (overlap(box, panel) > 0.7F) label = kind;
-    }
-    const auto found = std::ranges::find(picture_kinds, label);
-    return found == picture_kinds.end() ? -1 : static_cast<int>(found - picture_kinds.begin());
 }
 
 DecodedImage study_image(const StudyFigure& figure) {
@@ -99,46 +72,6 @@ DecodedImage study_image(const StudyFigure& figure) {
     const int band = figure.watermarked ? std::min(pixels.rows / 5, cvRound(0.075 * pixels.cols)) : 0;
     return {pixels.rowRange(band, pixels.rows - band), image.width,
             image.height - 2 * band * image.height / pixels.rows};
-}
-
-// Deerwester et al. 1990, on presence times inverse document frequency. Concepts weigh double, since a
-// picture can show which organ a caption names but not which of its names the author chose.
-void add_topics(std::vector<StudyFigure>& figures) {
-    const auto is_radiology = [](const StudyFigure& study) {
-        return !study.terms.empty() && study.figure.image.find("radiology/images") != std::string::npos;
-    };
-    std::map<std::string, int> counts;
-    int captions = 0;
-    for (const StudyFigure& study : figures) {
-        if (study.judged || !is_radiology(study)) continue;
-        ++captions;
-        for (const std::string& term : study.terms) {
-            if (term[0] != '@' && term[0] != '^' && !is_stop_word(term)) ++counts[term];
-        }
-    }
-    std::erase_if(counts, [](const auto& entry) { return entry.second < (entry.first[0] == '#' ? 4 : 8); });
-    std::map<std::string, int> columns;
-    for (const auto& entry : counts) columns.emplace(entry.first, columns.size());
-    const auto row_of = [&](const StudyFigure& study) {
-        cv::Mat1f row(1, static_cast<int>(columns.size()), 0.F);
-        for (const std::string& term : study.terms) {
-            if (const auto found = columns.find(term); found != columns.end()) {
-                row(found->second) =
-                    std::log(static_cast<float>(captions) / counts[term]) * (term[0] == '#' ? 2 : 1);
-            }
-        }
-        return unit_rows(row);
-    };
-    cv::Mat1f rows;
-    for (const StudyFigure& study : figures) {
-        if (!study.judged && is_radiology(study)) rows.push_back(row_of(study));
-    }
-    const cv::Mat1f mean = column_means(rows);
-    rows = centred(rows, mean);
-    const cv::Mat1f axes = leading_axes(cross_product(rows, rows), topic_count).directions;
-    for (StudyFigure& study : figures) {
-        if (is_radiology(study)) study.topics = cv::Mat1f(row_of(study) - mean) * axes;
-    }
 }
 
 }  // namespace fovea

@@ -1,88 +1,103 @@
+// training/python/fovea_training/pictures makes the models, and computes their inputs in the same way.
 #include "learning/picture_model.h"
 
-#include "embedded/picture_model.h"
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "decode/decode_image.h"
+#include "embedded/picture_network_bin.h"
+#include "embedded/picture_projections_bin.h"
 #include "learning/projection.h"
 #include "learning/stored_matrix.h"
+#include "network/mobile_net.h"
 #include "network/network.h"
 
 namespace fovea {
+namespace {
 
-PictureReading PictureReading::of_outputs(const float* outputs) {
-    // The scores were fitted to 0 and 1. At this scale their softmax is about as sure as it is right.
-    constexpr float sharpness = 8;
-    PictureReading reading;
-    for (size_t i = 0; i < reading.kinds.size(); ++i) reading.kinds[i] = sharpness * outputs[i];
-    std::ranges::copy(softmax(reading.kinds.data(), reading.kinds.size()), reading.kinds.begin());
-    std::copy_n(outputs + picture_kinds.size(), topic_count, reading.topics.begin());
+struct Projections {
+    cv::Mat1f types;    ///< From the hidden layer to logits.
+    cv::Mat1f picture;  ///< From the hidden layer and the types' probabilities to the signature.
+    cv::Mat1f region;   ///< From region_features() to the signature.
+};
+
+const Projections& projections() {
+    static const Projections shipped = [] {
+        ByteReader reader(embedded::picture_projections_bin());
+        return Projections{read_matrix(reader), read_matrix(reader), read_matrix(reader)};
+    }();
+    return shipped;
+}
+
+/// Grey pictures without paper, such as scans, have no thin lines, so they can be smaller and less filtered.
+cv::Mat network_input(const cv::Mat& bgr) {
+    cv::Mat3b sample;
+    cv::resize(bgr, sample, {32, 32}, 0, 0, cv::INTER_NEAREST);
+    const auto coloured_or_white = std::count_if(sample.begin(), sample.end(), [](const cv::Vec3b& pixel) {
+        const auto [low, high] = std::minmax({pixel[0], pixel[1], pixel[2]});
+        return high - low > 24 || low > 235;
+    });
+    return coloured_or_white < 0.35 * sample.total() ? resample_quickly(bgr, {144, 144})
+                                                     : resample(bgr, {224, 224});
+}
+
+/// How near `value` is to each of five even marks from 0 to 1.
+std::array<float, 5> nearness(float value) {
+    std::array<float, 5> shares{};
+    for (int i = 0; i < std::ssize(shares); ++i) {
+        const float away = std::clamp(value, 0.F, 1.F) * 4 - i;
+        shares[i] = std::exp(-away * away / 1.5F);
+    }
+    return shares;
+}
+
+/// The means of each map over the box and over one of twice its sides; then its place, size and shape.
+std::vector<float> region_features(const std::vector<FeatureMap>& maps, cv::Rect2f box) {
+    constexpr float least_side = 0.02F;
+    const float x = std::clamp(box.x + box.width / 2, 0.F, 1.F),
+                y = std::clamp(box.y + box.height / 2, 0.F, 1.F);
+    const float width = std::max(box.width, least_side), height = std::max(box.height, least_side);
+    std::vector<float> features;
+    for (const FeatureMap& map : maps) {
+        for (const float growth : {1.F, 2.F}) {
+            const cv::Size2f cells(growth * width * map.size.width, growth * height * map.size.height);
+            const cv::Point2f corner(x * map.size.width - cells.width / 2,
+                                     y * map.size.height - cells.height / 2);
+            features.resize(features.size() + map.channels);
+            pool(map, {corner, cells}, &features[features.size() - map.channels]);
+        }
+    }
+    const std::array across = nearness(x);
+    for (const float row : nearness(y)) {
+        for (const float column : across) features.push_back(row * column);
+    }
+    for (const float share : nearness(1 + std::log(width * height) / 7)) features.push_back(share);
+    features.push_back(std::log(width / height));
+    return features;
+}
+
+}  // namespace
+
+PictureReading read_picture(const cv::Mat& bgr) {
+    static const MobileNet network(embedded::picture_network_bin());
+    auto [maps, hidden] = network.run(network_input(bgr));
+    PictureReading reading{.maps = std::move(maps)};
+    std::ranges::copy(softmax(project(hidden, projections().types)[0], reading.types.size()),
+                      reading.types.begin());
+    cv::Mat1f features;
+    cv::hconcat(hidden, cv::Mat1f(1, reading.types.size(), reading.types.data()), features);
+    cv::normalize(project(features, projections().picture), reading.signature);
     return reading;
 }
 
-cv::Mat1f PictureReading::row() const {
-    cv::Mat1f values(1, kinds.size() + topics.size());
-    cv::sqrt(cv::Mat(kinds).reshape(1, 1), values.colRange(0, kinds.size()));
-    cv::normalize(cv::Mat(topics).reshape(1, 1), values.colRange(kinds.size(), values.cols));
-    return values;
+cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box) {
+    std::vector<float> features = region_features(reading.maps, box);
+    return project(cv::Mat1f(1, static_cast<int>(features.size()), features.data()), projections().region);
 }
 
-PictureReading mean_reading(const std::vector<PanelReading>& panels) {
-    PictureReading mean;
-    for (const auto& [picture, share] : panels) {
-        for (size_t i = 0; i < mean.kinds.size(); ++i) mean.kinds[i] += share * picture.kinds[i];
-        for (size_t i = 0; i < mean.topics.size(); ++i) mean.topics[i] += share * picture.topics[i];
-    }
-    return mean;
-}
-
-const PictureModel& PictureModel::shipped() {
-    static const PictureModel model = parse(embedded::picture_model());
-    return model;
-}
-
-std::string PictureModel::serialise() const {
-    ByteWriter writer;
-    for (const PatchDictionary& dictionary : dictionaries) {
-        for (const cv::Mat1f& matrix : {dictionary.words, dictionary.reduction, dictionary.second_words})
-            write_matrix(writer, matrix);
-    }
-    reduction.write(writer);
-    landmarks.write(writer);
-    write_matrix(writer, outputs);
-    write_matrix(writer, signature);
-    return writer.bytes;
-}
-
-PictureModel PictureModel::parse(std::string_view bytes) {
-    ByteReader reader(bytes);
-    PictureModel model;
-    while (model.dictionaries.size() < patch_scales.size()) {
-        model.dictionaries.push_back({read_matrix(reader), read_matrix(reader), read_matrix(reader)});
-    }
-    model.reduction = CompactProjection(reader);
-    model.landmarks = CompactProjection(reader);
-    model.outputs = read_matrix(reader);
-    model.signature = read_matrix(reader);
-    reader.expect_end();
-    return model;
-}
-
-cv::Mat1f PictureModel::components(const cv::Mat1f& features) const {
-    cv::Mat1f result = reduction(features);
-    for (int i = 0; i < result.rows; ++i) cv::normalize(result.row(i), result.row(i));
-    return result;
-}
-
-cv::Mat1f PictureModel::kernels(const cv::Mat1f& components) const {
-    cv::Mat1f result = landmarks(components);
-    cv::exp(result, result);
-    return result;
-}
-
-PictureReading PictureModel::read_components(const cv::Mat1f& components) const {
-    return PictureReading::of_outputs(project(kernels(components), outputs)[0]);
-}
-
-PictureReading PictureModel::read(const cv::Mat& bgr) const {
-    return read_components(components(joined(tile_features(Tile(bgr), dictionaries))));
+std::string picture_model_digest() {
+    return short_digest(std::string(embedded::picture_network_bin_digest())
+                            .append(embedded::picture_projections_bin_digest()));
 }
 
 }  // namespace fovea

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <set>
 
-#include "embedded/picture_model.h"
-#include "embedded/region_signature_mat.h"
 #include "embedded/visual_concepts_mat.h"
 #include "segmentation/salient_segments.h"
 #include "stages/notes.h"
@@ -38,27 +36,25 @@ std::vector<Region> salient_regions(FigureView& view) {
 
 /// Describes the figure, its panels and its segments.
 void describe_picture(FigureView& view, const std::vector<std::string>& extras, Analysis& analysis) {
-    const std::vector<PanelReading>& readings = view.read_panels();
-    for (size_t i = 0; i < readings.size(); ++i)
-        analysis.panels[i].descriptor = view.panels[i].describe_whole(readings[i].picture, extras);
-    analysis.whole = view.panels.size() == 1 ? analysis.panels[0].descriptor
-                                             : PanelView(view.clean, cv::Rect({}, view.clean.size()))
-                                                   .describe_whole(mean_reading(readings), extras);
+    for (size_t i = 0; i < view.panels.size(); ++i)
+        analysis.panels[i].descriptor =
+            view.panels[i].describe_whole(view.panels[i].reading().signature, extras);
+    analysis.whole =
+        view.panels.size() == 1
+            ? analysis.panels[0].descriptor
+            : PanelView(view.clean, cv::Rect({}, view.clean.size())).describe_whole(view.signature(), extras);
     analysis.regions = salient_regions(view);
 }
 
 /// The panels and pointers' boxes that were found in the full image stay. Only what describes them is new.
 void redescribe_from_thumbnail(Workspace& work) {
     Analysis& analysis = work.analysis;
-    const DecodedImage small{decode_image(analysis.thumbnail).pixels, analysis.width, analysis.height};
-    std::vector<cv::Rect> frames;
-    for (const Panel& panel : analysis.panels)
-        frames.push_back(covering_rect(small.to_pixels(panel.box), small.pixels.size()));
-    FigureView view(small, find_pointers(small.pixels, work.figure), frames);
+    FigureView& view = *work.thumbnail_view();
     describe_picture(view, work.options.extras, analysis);
     for (Pointer& pointer : analysis.pointers) {
         Region& roi = pointer.roi;
-        roi.descriptor = view.panels.at(roi.panel).describe(small.to_pixels(roi.box), work.options.extras);
+        roi.descriptor =
+            view.panels.at(roi.panel).describe(view.image.to_pixels(roi.box), work.options.extras);
     }
 }
 
@@ -104,9 +100,7 @@ const Stage descriptors_stage{version, inputs, run};
 
 // Raise the number with any change of code that makes new descriptors incomparable with old ones.
 std::string descriptor_model_id() {
-    return "descriptors-4-" +
-           joint_digest({embedded::picture_model_digest(), embedded::region_signature_mat_digest(),
-                         embedded::visual_concepts_mat_digest()});
+    return "descriptors-5-" + joint_digest({picture_model_digest(), embedded::visual_concepts_mat_digest()});
 }
 
 }  // namespace fovea

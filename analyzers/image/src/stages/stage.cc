@@ -26,6 +26,17 @@ FigureView* Workspace::view() {
     return view_ ? &*view_ : nullptr;
 }
 
+FigureView* Workspace::thumbnail_view() {
+    if (!thumbnail_view_ && analysis.has_image() && !analysis.thumbnail.empty()) {
+        const DecodedImage small{decode_image(analysis.thumbnail).pixels, analysis.width, analysis.height};
+        std::vector<cv::Rect> frames;
+        for (const Panel& panel : analysis.panels)
+            frames.push_back(covering_rect(small.to_pixels(panel.box), small.pixels.size()));
+        thumbnail_view_.emplace(small, find_pointers(small.pixels, figure), frames);
+    }
+    return thumbnail_view_ ? &*thumbnail_view_ : nullptr;
+}
+
 const StageRecord& Workspace::record(const std::string& stage) const {
     static const StageRecord none;
     const auto found = analysis.stages.find(stage);

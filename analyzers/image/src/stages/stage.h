@@ -21,6 +21,8 @@ class Workspace {
     /// The image without its overlays, cut into panels, as the stages `pointers` and `panels` left them.
     /// Null if there is no image.
     FigureView* view();
+    /// The stored panels in the thumbnail, for when the image is gone. Null if there is none.
+    FigureView* thumbnail_view();
     /// The record of a stage; an empty one if it has not run.
     const StageRecord& record(const std::string& stage) const;
     const std::vector<SubCaption>& sub_captions();
@@ -33,7 +35,7 @@ class Workspace {
   private:
     ImageSource source_;  ///< Empty once it has been called.
     std::optional<DecodedImage> image_;
-    std::optional<FigureView> view_;
+    std::optional<FigureView> view_, thumbnail_view_;
     std::optional<std::vector<SubCaption>> sub_captions_;
     std::optional<std::vector<std::string>> caption_terms_;
 };
@@ -58,6 +60,10 @@ struct Stage {
 #define STAGE(name) extern const Stage name##_stage;
 #include "stages/stages.def"
 #undef STAGE
+
+/// Each panel's probabilities by its pixels alone, for the stages between `picture_types` and `types`.
+/// Empty if they are not known.
+std::vector<TypeScores> picture_types(const Workspace& work);
 
 std::uint64_t joint_hash(std::initializer_list<std::string_view> parts);
 /// A short name for a set of models, from their digests.

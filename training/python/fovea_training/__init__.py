@@ -1,0 +1,1 @@
+"""Trains the networks that are built into Fovea."""

@@ -1,0 +1,42 @@
+"""Rebuilds the networks that are built into Fovea."""
+
+import argparse
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+
+from .data_sets import DataSets
+from .pictures.train import train_pictures
+from .workshop import Workshop
+
+STEPS: dict[str, Callable[[Workshop], None]] = {
+    "pictures": train_pictures,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m fovea_training", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds literature/, modality/ and radiology/")
+    parser.add_argument("models", type=Path, help="where to write the model files; build again to use them")
+    parser.add_argument("--only", action="append", choices=STEPS, help="run this step alone; may be repeated")
+    parser.add_argument(
+        "--cache", type=Path, default=Path("build/training-cache"), help="keeps slow results between runs"
+    )
+    parser.add_argument("--threads", type=int, default=1)
+    arguments = parser.parse_args()
+    if not (arguments.data / "literature").is_dir():
+        parser.error(f"{arguments.data} has no folder literature/")
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    torch.set_num_threads(arguments.threads)
+    torch.set_flush_denormal(True)
+    for folder in (arguments.models, arguments.cache):
+        folder.mkdir(parents=True, exist_ok=True)
+    workshop = Workshop(DataSets(arguments.data), arguments.models, arguments.cache)
+    for name in arguments.only or STEPS:
+        STEPS[name](workshop)
+
+
+if __name__ == "__main__":
+    main()

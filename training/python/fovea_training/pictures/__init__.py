@@ -1,0 +1,1 @@
+"""The picture network: panel types, and the signatures of pictures and regions."""
