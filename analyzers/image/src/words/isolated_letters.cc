@@ -1,0 +1,22 @@
+#include "words/isolated_letters.h"
+
+#include <algorithm>
+
+namespace fovea {
+
+std::vector<IsolatedLetter> isolated_letters(const std::vector<TextLine>& lines) {
+    std::vector<IsolatedLetter> letters;
+    for (const auto& [frame, words] : lines) {
+        std::vector<Glyph> glyphs = words.front().glyphs;
+        const bool punctuated = std::erase_if(glyphs, [](const Glyph& glyph) {
+                                    return glyph.text().find_first_of("()[].,:'") == 0;
+                                }) > 0;
+        if (frame.is_upright() && glyphs.size() == 1 &&
+            std::isalpha(static_cast<unsigned char>(glyphs[0].text()[0])) != 0)
+            letters.push_back(
+                {words.front().frame.box(), glyphs[0].guesses, frame.light, punctuated, words.size() > 1});
+    }
+    return letters;
+}
+
+}  // namespace fovea
