@@ -42,7 +42,8 @@ Json analysis_to_json(const std::string& id, const Analysis& analysis) {
     Json line{{"id", id}, {"width", analysis.width}, {"height", analysis.height}};
     add_labels(line, "modality", analysis.modality);
     add_labels(line, "utility", analysis.utility);
-    for (const char* list : {"panels", "panel_types", "sub_captions", "pointers", "letters", "regions"})
+    for (const char* list :
+         {"panels", "panel_types", "sub_captions", "pointers", "letters", "words", "regions"})
         line[list] = Json::array();
     for (const Panel& panel : analysis.panels) {
         if (!panel.label.empty()) {
@@ -55,6 +56,12 @@ Json analysis_to_json(const std::string& id, const Analysis& analysis) {
     for (const Pointer& pointer : analysis.pointers) line["pointers"].push_back(pointer_to_json(pointer));
     for (const Letter& letter : analysis.letters)
         line["letters"].push_back({{"text", letter.text}, {"box", box_to_json(letter.box)}});
+    for (const Word& word : analysis.words) {
+        line["words"].push_back({{"text", word.text},
+                                 {"box", box_to_json(word.box)},
+                                 {"confidence", rounded(word.confidence, 1000)},
+                                 {"panel", word.panel}});
+    }
     for (const Region& region : analysis.regions) {
         line["regions"].push_back({{"box", box_to_json(region.box)},
                                    {"panel", region.panel},

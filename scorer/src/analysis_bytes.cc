@@ -81,6 +81,23 @@ std::map<std::string, StageRecord> read_stages(ByteReader& in) {
     return stages;
 }
 
+void write_word(ByteWriter& out, const Word& word) {
+    out.text(word.text);
+    write_box(out, word.box);
+    out.real(word.confidence);
+    out.varint(word.panel);
+    out.varint(word.line);
+}
+
+Word read_word(ByteReader& in, size_t panel_count) {
+    Word word{std::string(in.text()), read_box(in), in.real()};
+    const std::uint64_t panel = in.varint();
+    if (panel >= panel_count) throw CorruptError("a stored word is in no panel");
+    word.panel = static_cast<int>(panel);
+    word.line = static_cast<int>(in.varint());
+    return word;
+}
+
 }  // namespace
 
 std::string serialise_analysis(const Analysis& analysis) {
@@ -113,6 +130,8 @@ std::string serialise_analysis(const Analysis& analysis) {
         out.text(letter.text);
         write_box(out, letter.box);
     }
+    out.varint(analysis.words.size());
+    for (const Word& word : analysis.words) write_word(out, word);
     return std::move(out.bytes);
 }
 
@@ -145,6 +164,8 @@ Analysis unserialise_analysis(std::string_view bytes) {
         for (Pointer& pointer : analysis.pointers) pointer = read_pointer(in);
         analysis.letters.resize(in.count(box_bytes));
         for (Letter& letter : analysis.letters) letter = {std::string(in.text()), read_box(in)};
+        analysis.words.resize(in.count(box_bytes));
+        for (Word& word : analysis.words) word = read_word(in, analysis.panels.size());
     }
     in.expect_end();
     return analysis;

@@ -92,6 +92,7 @@ BOOST_AUTO_TEST_CASE(every_kind_is_found_linked_to_its_phrase_and_erased) {
         cv::line(picture, centre - half, centre + half, white, 2, cv::LINE_AA);
     }
     cv::putText(picture, "LV", {270, 240}, cv::FONT_HERSHEY_SIMPLEX, 0.8, white, 2, cv::LINE_AA);
+    cv::putText(picture, "B", {50, 240}, cv::FONT_HERSHEY_SIMPLEX, 0.8, white, 2, cv::LINE_AA);
     const Overlays found = find_pointers(
         picture, {.caption = "A cyst (arrow), a stone (arrowhead), a flap (curved arrow) and fluid (*)."});
     BOOST_TEST(found.pointers.size() == 4U);
@@ -102,9 +103,9 @@ BOOST_AUTO_TEST_CASE(every_kind_is_found_linked_to_its_phrase_and_erased) {
         BOOST_TEST(distance(pointer.tip, expected.at(size_t(pointer.kind)).second) < 5);
         BOOST_TEST(pointer.tail.has_value() == (pointer.kind != PointerKind::asterisk));
     }
-    BOOST_TEST_REQUIRE(found.letters.size() == 1U);
-    BOOST_TEST(found.letters[0].text == "LV");
-    BOOST_TEST(found.letters[0].box.contains({283, 232}));
+    BOOST_TEST_REQUIRE(found.letters.size() == 1U);  // "LV" is only erased.
+    BOOST_TEST(found.letters[0].text == "B");
+    BOOST_TEST(found.letters[0].box.contains({58, 232}));
     erase_ink(picture, found.ink);
     BOOST_TEST(cv::norm(picture, tissue(), cv::NORM_INF) < 45);
     BOOST_TEST(cv::countNonZero(found.ink) < 0.025 * picture.total());

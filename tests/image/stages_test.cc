@@ -60,6 +60,7 @@ BOOST_AUTO_TEST_CASE(each_stage_is_redone_alone) {
         {"descriptors", {1, [&] { analysis.whole = analysis.pointers.at(0).roi.descriptor = {}; }}},
         {"picture_types", {1, [&] { analysis.stages["picture_types"].notes.clear(); }}},
         {"types", {0, [&] { analysis.modality = analysis.panels.at(1).types = {}; }}},
+        {"words", {1, [&] { analysis.words = {{"old"}}; }}},
         {"utility", {0, [&] { analysis.utility.clear(); }}},
         {"thumbnail", {1, [&] { analysis.thumbnail.clear(); }}}};
     for (const auto& [name, version] : stage_versions(options)) {

@@ -193,6 +193,7 @@ BOOST_AUTO_TEST_CASE(an_analysis_comes_back) {
     analysis.letters = {{"A", {1, 2, 3, 4}}};
     analysis.stages["words"] = {"words-1", 99, true, "notes"};
     analysis.vectors["own"] = {{test::RandomFigures(1).vector(512, 5), {1, 2, 3, 4}, true}};
+    analysis.words = {{"β-actin", {5, 6, 70, 18}, 0.75F, 0, 0}, {"GAPDH", {5, 26, 60, 38}, 0.5F, 0, 300}};
     const Analysis back = unserialise_analysis(serialise_analysis(analysis));
     BOOST_TEST(back.width == 400);
     BOOST_TEST((back.stages == analysis.stages));
@@ -206,6 +207,9 @@ BOOST_AUTO_TEST_CASE(an_analysis_comes_back) {
     BOOST_CHECK_SMALL(region_distance(back.pointers[1].roi.descriptor, analysis.pointers[1].roi.descriptor),
                       1e-8F);
     BOOST_TEST(back.letters.at(0).text == "A");
+    BOOST_TEST((back.words == analysis.words));
+    analysis.words[1].panel = static_cast<int>(analysis.panels.size());
+    BOOST_CHECK_THROW(unserialise_analysis(serialise_analysis(analysis)), CorruptError);
 }
 
 BOOST_AUTO_TEST_CASE(every_wrong_length_or_version_is_refused) {

@@ -127,8 +127,7 @@ BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
     data.write("modality/figures.jsonl", "");
     const test::ScratchFolder first, second;
     for (const auto* models : {&first, &second})
-        train_pointer_models(
-            {data.path, models->path, {"letters", "boundaries", "decision", "regions"}, 0.0004});
+        train_pointer_models({data.path, models->path, {"boundaries", "decision", "regions"}, 0.0004});
     int files = 0;
     for (const auto& entry : std::filesystem::directory_iterator(first.path)) {
         const std::filesystem::path name = entry.path().filename();
@@ -136,7 +135,7 @@ BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
         BOOST_TEST(std::filesystem::exists(test::source_path("analyzers/image/models") / name));
         ++files;
     }
-    BOOST_TEST(files == 5);
+    BOOST_TEST(files == 4);
     const auto networks = [&] {
         Corpus corpus = read_corpus(data.path);
         const OverlayModels& shipped = OverlayModels::shipped();

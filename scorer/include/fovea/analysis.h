@@ -86,6 +86,17 @@ struct Letter {
     Box box;
 };
 
+/// A word printed in the picture.
+struct Word {
+    std::string text;
+    Box box;
+    float confidence = 0;
+    int panel = 0;
+    int line = 0;  ///< The same for the words of one line of text, and higher for each later line.
+
+    bool operator==(const Word&) const = default;
+};
+
 /// The last is a figure whose panels are of different kinds.
 inline constexpr std::array<std::string_view, 10> modality_names{
     "ct",         "mr",      "radiograph", "ultrasound", "angiography", "nuclear", "photomicrograph",
@@ -114,6 +125,7 @@ struct Analysis {
     std::vector<Region> regions;  ///< Segments of every level, the most salient first.
     std::vector<Pointer> pointers;
     std::vector<Letter> letters;
+    std::vector<Word> words;                          ///< In reading order, panel by panel.
     std::vector<LabelProbability> modality, utility;  ///< The likeliest first.
     std::string thumbnail;                            ///< A JPEG, when asked for.
     std::map<std::string, StageRecord> stages;        ///< By name.

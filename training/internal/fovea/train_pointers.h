@@ -9,8 +9,7 @@
 namespace fovea {
 
 /// The stages of train_pointer_models, in order. Each builds on those before it.
-inline constexpr std::array<const char*, 5> pointer_stages{"networks", "letters", "boundaries", "decision",
-                                                           "regions"};
+inline constexpr std::array<const char*, 4> pointer_stages{"networks", "boundaries", "decision", "regions"};
 
 struct PointerTraining {
     std::filesystem::path data;       ///< Holds radiology/ and modality/; see docs/pointers.md.
@@ -20,7 +19,7 @@ struct PointerTraining {
     std::function<void(const std::string&)> report;  ///< Told of progress.
 };
 
-/// Rebuilds the models that find pointers, letters and pointers' regions. It is seeded and uses one
+/// Rebuilds the models that find pointers and pointers' regions. It is seeded and uses one
 /// thread. Throws Error.
 void train_pointer_models(const PointerTraining& training);
 

@@ -27,7 +27,6 @@ Network train_verifier(const Corpus& corpus, const Network& detector, const Sche
 void mark_unlabelled(Corpus& corpus, const Network& detector, const Network& verifier);
 
 BoundaryModel train_boundaries(const Corpus& corpus, int scene_count);
-Network train_letters(const Corpus& corpus, const Network& detector, const Schedule& schedule);
 
 /// `schedule` is for the drawn lesions, which come before `tuning_steps` on real targets.
 RegionModels train_regions(const Corpus& corpus, const OverlayModels& models, const Schedule& schedule,

@@ -4,10 +4,13 @@
 
 #include "pointers/detector.h"
 #include "pointers/drawn_pointers.h"
-#include "pointers/letters.h"
+#include "pointers/patch.h"
+#include "words/short_labels.h"
 
 namespace fovea {
 namespace {
+
+constexpr std::string_view glyphs = "ABCDEFGHIJKLMNOPQRSTUVWXYZabdefghmnrt123456789";
 
 float distance_to_axis(const PointerShape& shape, cv::Point2f point) {
     const cv::Point2f axis = shape.tail - shape.tip;

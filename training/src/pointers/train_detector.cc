@@ -3,8 +3,9 @@
 #include "network/trainer.h"
 #include "pointers/drawn_pointers.h"
 #include "pointers/lessons.h"
-#include "pointers/letters.h"
+#include "pointers/patch.h"
 #include "pointers/scenes.h"
+#include "words/short_labels.h"
 
 namespace fovea {
 namespace {

@@ -68,9 +68,6 @@ void train_pointer_models(const PointerTraining& training) {
         models.verifier = save("pointer-verifier.net",
                                train_verifier(marked, better, schedule("verifier", 11'000, verifier)));
     }
-    if (wanted("letters"))
-        models.letters =
-            save("pointer-letters.net", train_letters(corpus, models.detector, schedule("letters", 6'000)));
     if (wanted("boundaries"))
         models.boundaries = save("pointer-boundaries.bin", train_boundaries(corpus, steps(12'000)));
     if (wanted("decision")) models.decision = save("pointer-decision.txt", train_decision(corpus, models));

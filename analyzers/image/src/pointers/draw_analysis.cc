@@ -27,6 +27,7 @@ void draw_analysis(cv::Mat& bgr, const Analysis& analysis) {
     if (analysis.panels.size() > 1) {
         for (const Panel& panel : analysis.panels) frame(panel.box, panel.label, panel_colour);
     }
+    for (const Word& word : analysis.words) frame(word.box, "", letter_colour);
     for (const Letter& letter : analysis.letters) frame(letter.box, letter.text, letter_colour);
     for (const Pointer& pointer : analysis.pointers) {
         frame(pointer.roi.box, "", region_colour);

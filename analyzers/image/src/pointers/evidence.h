@@ -8,7 +8,7 @@
 namespace fovea {
 
 struct OverlayModels {
-    Network detector, verifier, letters;
+    Network detector, verifier;
     BoundaryModel boundaries;
     Logistic decision;  ///< From ExaminedCandidate::evidence to whether it is a pointer.
 

@@ -5,12 +5,13 @@
 #include "embedded/pointer_boundaries_bin.h"
 #include "embedded/pointer_decision_txt.h"
 #include "embedded/pointer_detector_net.h"
-#include "embedded/pointer_letters_net.h"
 #include "embedded/pointer_verifier_net.h"
 #include "fovea/bytes.h"
 #include "pointers/evidence.h"
 #include "pointers/ink.h"
-#include "pointers/letters.h"
+#include "pointers/patch.h"
+#include "words/short_labels.h"
+#include "words/skimmer.h"
 
 namespace fovea {
 namespace {
@@ -36,7 +37,6 @@ void add_pointer(Overlays& overlays, const ExaminedCandidate& examined, float lo
 const OverlayModels& OverlayModels::shipped() {
     static const OverlayModels models{Network::parse(embedded::pointer_detector_net()),
                                       Network::parse(embedded::pointer_verifier_net()),
-                                      Network::parse(embedded::pointer_letters_net()),
                                       BoundaryModel::parse(embedded::pointer_boundaries_bin()),
                                       Logistic::parse(embedded::pointer_decision_txt())};
     return models;
@@ -62,23 +62,26 @@ Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, cons
             {length_of(shape.tip - shape.tail), shape.design.shaft_width, paint.hollow, paint.dashed});
     }
     link_pointer_cues(cues, looks, overlays.pointers);
-    std::erase_if(found.labels, [&](const LabelCandidate& label) {
-        return label.logit < -0.5F || (!overlays.ink.empty() &&
-                                       colour_at(overlays.ink, (label.box.tl() + label.box.br()) / 2)[0] > 0);
-    });
-    overlays.letters = read_letters(models.letters, picture, found.labels);
+    std::vector<cv::Rect2f> labels;
+    for (const auto& [box, logit] : found.labels) {
+        const bool is_pointer =
+            !overlays.ink.empty() && colour_at(overlays.ink, (box.tl() + box.br()) / 2)[0] > 0;
+        if (logit >= -0.5F && !is_pointer) labels.push_back(box);
+    }
+    overlays.letters = read_short_labels(picture, labels);
     for (const auto& [text, box] : overlays.letters)
         add_ink(overlays.ink, picture.size(),
                 {{box.x0, box.y0}, {box.x1, box.y0}, {box.x1, box.y1}, {box.x0, box.y1}},
                 1 + 0.2F * box.height());
+    // Longer labels are erased but not kept: they could be a patient's initials, or part of a name or date.
+    std::erase_if(overlays.letters, [](const Letter& letter) { return letter.text.size() > 1; });
     return overlays;
 }
 
 std::string pointer_models_digest() {
-    const std::string digests =
-        fmt::format("{}{}{}{}{}", embedded::pointer_detector_net_digest(),
-                    embedded::pointer_verifier_net_digest(), embedded::pointer_letters_net_digest(),
-                    embedded::pointer_boundaries_bin_digest(), embedded::pointer_decision_txt_digest());
+    const std::string digests = fmt::format(
+        "{}{}{}{}{}", embedded::pointer_detector_net_digest(), embedded::pointer_verifier_net_digest(),
+        skimmer_digest(), embedded::pointer_boundaries_bin_digest(), embedded::pointer_decision_txt_digest());
     return short_digest(digests);
 }
 

@@ -31,7 +31,7 @@ void erase_ink(cv::Mat& picture, const cv::Mat& ink);
 /// A digest of the models behind find_pointers.
 std::string pointer_models_digest();
 
-/// Draws panels, pointers, their regions and letters. `bgr` may be a scaled copy of the figure.
+/// Draws panels, pointers, their regions, letters and words. `bgr` may be a scaled copy of the figure.
 void draw_analysis(cv::Mat& bgr, const Analysis& analysis);
 
 }  // namespace fovea

@@ -10,7 +10,7 @@ namespace fovea {
 namespace {
 
 std::string pointers_version(const AnalysisOptions&) {
-    return fmt::format("pointers-1-{} {}", pointer_models_digest(), decoder_version);
+    return fmt::format("pointers-2-{} {}", pointer_models_digest(), decoder_version);
 }
 
 std::uint64_t pointers_inputs(Workspace& work) {

@@ -10,9 +10,21 @@ namespace fovea {
 
 const DecodedImage* Workspace::image() {
     if (const ImageSource source = std::exchange(source_, nullptr)) {
-        if (const std::optional<std::string_view> bytes = source()) image_ = decode_image(*bytes);
+        bytes_ = source();
+        if (bytes_) image_ = decode_image(*bytes_);
     }
     return image_ ? &*image_ : nullptr;
+}
+
+const Print* Workspace::print() {
+    constexpr int print_side = 2 * analysis_side;
+    if (!print_ && image() != nullptr) {
+        const bool is_reduced = std::max(image_->width, image_->height) > analysis_side;
+        DecodedImage fine = is_reduced ? decode_image(*bytes_, print_side) : *image_;
+        fine.pixels = grey_of(fine.pixels);
+        print_ = {fine, find_text_lines(fine.pixels)};
+    }
+    return print_ ? &*print_ : nullptr;
 }
 
 FigureView* Workspace::view() {

@@ -4,8 +4,15 @@
 #include <initializer_list>
 
 #include "figure_view.h"
+#include "words/text_lines.h"
 
 namespace fovea {
+
+/// The image in grey, at a resolution that keeps small print, and the lines of text in it.
+struct Print {
+    DecodedImage image;
+    std::vector<TextLine> lines;
+};
 
 /// One figure under analysis. What several stages need is made on first use, and kept.
 class Workspace {
@@ -23,6 +30,8 @@ class Workspace {
     FigureView* view();
     /// The stored panels in the thumbnail, for when the image is gone. Null if there is none.
     FigureView* thumbnail_view();
+    /// Null if there is no image.
+    const Print* print();
     /// The record of a stage; an empty one if it has not run.
     const StageRecord& record(const std::string& stage) const;
     const std::vector<SubCaption>& sub_captions();
@@ -34,8 +43,10 @@ class Workspace {
 
   private:
     ImageSource source_;  ///< Empty once it has been called.
+    std::optional<std::string_view> bytes_;
     std::optional<DecodedImage> image_;
     std::optional<FigureView> view_, thumbnail_view_;
+    std::optional<Print> print_;
     std::optional<std::vector<SubCaption>> sub_captions_;
     std::optional<std::vector<std::string>> caption_terms_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fovea/plain_text.h"
+
 namespace fovea {
 
 std::vector<IsolatedLetter> isolated_letters(const std::vector<TextLine>& lines) {
@@ -11,8 +13,7 @@ std::vector<IsolatedLetter> isolated_letters(const std::vector<TextLine>& lines)
         const bool punctuated = std::erase_if(glyphs, [](const Glyph& glyph) {
                                     return glyph.text().find_first_of("()[].,:'") == 0;
                                 }) > 0;
-        if (frame.is_upright() && glyphs.size() == 1 &&
-            std::isalpha(static_cast<unsigned char>(glyphs[0].text()[0])) != 0)
+        if (frame.is_upright() && glyphs.size() == 1 && is_letter(glyphs[0].text()[0]))
             letters.push_back(
                 {words.front().frame.box(), glyphs[0].guesses, frame.light, punctuated, words.size() > 1});
     }

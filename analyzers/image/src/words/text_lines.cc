@@ -5,6 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "fovea/plain_text.h"
 #include "words/rows_of_marks.h"
 
 namespace fovea {
@@ -14,7 +15,8 @@ struct Direction {
     float degrees;  ///< Anticlockwise from upright.
     int budget;     ///< In the units of skimming_cost, of which a character takes about 12.
 };
-constexpr Direction directions[] = {{0, 24'000}, {90, 6000}, {45, 3000}, {-45, 1000}, {30, 1000}, {60, 1000}};
+constexpr Direction directions[] = {{0, 24'000}, {90, 6000}, {45, 3000}, {-45, 1000},
+                                    {30, 1000},  {60, 1000}, {72, 1000}};
 constexpr int most_cost_of_a_line = 4000;
 
 struct Reading {
@@ -25,7 +27,7 @@ struct Reading {
 
 bool is_letter_or_digit(const Glyph& glyph) {
     const std::string_view text = glyph.text();
-    return text.size() == 1 ? std::isalnum(static_cast<unsigned char>(text[0])) != 0 : text >= "Δ";
+    return text.size() == 1 ? is_letter(text[0]) || is_digit(text[0]) : text >= "Δ";
 }
 
 Reading reading_of(RowOfMarks row, std::vector<Glyph> glyphs) {
@@ -84,7 +86,10 @@ class LineFinder {
 
     bool add(Reading reading) {
         const bool convincing = is_convincing(reading);
-        for (const int mark : reading.row.marks) explained_[mark] = explained_[mark] || convincing;
+        // A slanting line can also be read, in pieces, at a nearby angle. So all of those angles are tried.
+        const cv::Point2f along = reading.row.frame.along;
+        const bool settles = convincing && (along.x * along.y == 0 || reading.strength >= 7);
+        for (const int mark : reading.row.marks) explained_[mark] = explained_[mark] || settles;
         if (convincing || reading.strength >= (reading.row.frame.is_upright() ? 0.2F : 1.5F))
             readings_.push_back(std::move(reading));
         return convincing;

@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fovea/bytes.h"
+#include "fovea/tokens.h"
+#include "stages/stage.h"
+#include "words/privacy.h"
+#include "words/read_words.h"
+
+namespace fovea {
+namespace {
+
+/// Where the kinds are unknown, every panel might be a scan.
+std::vector<ExposedPanel> exposed_panels(const Workspace& work) {
+    std::vector<ExposedPanel> panels;
+    ByteReader notes(work.record("picture_kinds").notes);
+    for (const Panel& panel : work.analysis.panels) {
+        Exposure exposure = Exposure::personal;
+        if (!notes.at_end()) {
+            notes.real();
+            float scan = 0;
+            for (int kind = 0; kind < 6; ++kind) scan += notes.real();
+            const float micrograph = notes.real(), photograph = notes.real();
+            notes.real();
+            exposure = scan > 0.5F                ? Exposure::scan
+                       : scan + photograph > 0.1F ? Exposure::personal
+                       : micrograph > 0.9F        ? Exposure::specimen
+                                                  : Exposure::drawing;
+        }
+        panels.push_back({panel.box, exposure});
+    }
+    return panels;
+}
+
+std::string version(const AnalysisOptions&) {
+    return fmt::format("words-1-{} {}", joint_digest({skimmer_digest(), token_model_id()}), decoder_version);
+}
+
+std::uint64_t inputs(Workspace& work) {
+    std::string exposures;
+    for (const ExposedPanel& panel : exposed_panels(work)) exposures += static_cast<char>(panel.exposure);
+    return joint_hash({work.record("panels").notes, exposures, article_text(work.figure)});
+}
+
+/// The notes of a picture in which nothing resembles a word. Those of any other are its picture areas.
+constexpr std::string_view wordless = "-";
+
+std::string area_notes(const std::vector<Box>& areas) {
+    ByteWriter notes;
+    for (const Box& box : areas) {
+        for (const float edge : {box.x0, box.y0, box.x1, box.y1}) notes.real(edge);
+    }
+    return notes.bytes;
+}
+
+std::vector<Box> areas_from_notes(std::string_view notes) {
+    std::vector<Box> areas;
+    for (ByteReader reader(notes); !reader.at_end();)
+        areas.push_back({reader.real(), reader.real(), reader.real(), reader.real()});
+    return areas;
+}
+
+/// Without the image no word can be added, but those that are no longer allowed must go.
+std::optional<StageOutput> narrow_stored_words(Workspace& work, PrivacyMap map) {
+    std::vector<Word>& words = work.analysis.words;
+    if (words.empty()) return {};
+    const std::string notes = work.record("words").notes;
+    map.pictures = areas_from_notes(notes);
+    const ArticleWords article(work.figure);
+    // A line is guarded as a whole.
+    std::map<int, Box> lines;
+    for (const Word& word : words) {
+        Box& box = lines.try_emplace(word.line, word.box).first->second;
+        box = {std::min(box.x0, word.box.x0), std::min(box.y0, word.box.y0), std::max(box.x1, word.box.x1),
+               std::max(box.y1, word.box.y1)};
+    }
+    const size_t dropped = std::erase_if(words, [&](const Word& word) {
+        const Box& line = lines[word.line];
+        return map.is_in_scan(line) || (map.guards(line, std::min(line.width(), line.height())) &&
+                                        !may_keep_guarded(word.text, article));
+    });
+    for (Word& word : words) word.panel = map.panel_of(lines[word.line]);
+    return dropped > 0 ? std::optional(StageOutput{notes, true}) : std::nullopt;
+}
+
+/// By panel, then downwards. Lines whose tops are level go from left to right.
+void sort_for_reading(std::vector<LineToRead>& lines) {
+    const auto box = [](const LineToRead& each) { return each.line.frame.box(); };
+    std::ranges::stable_sort(lines, {},
+                             [&](const LineToRead& each) { return std::pair(each.panel, box(each).y0); });
+    for (auto first = lines.begin(); first != lines.end();) {
+        const auto end = std::find_if(first, lines.end(), [&](const LineToRead& each) {
+            return each.panel != first->panel || box(each).y0 > box(*first).y0 + first->line.frame.height / 2;
+        });
+        std::ranges::stable_sort(first, end, {}, [&](const LineToRead& each) { return box(each).x0; });
+        first = end;
+    }
+}
+
+bool might_be_words(const TextLine& line) {
+    return std::ranges::any_of(line.words, [](const SkimmedWord& word) { return word.glyphs.size() > 1; });
+}
+
+std::optional<StageOutput> run(Workspace& work) {
+    Analysis& analysis = work.analysis;
+    if (!analysis.has_image()) return {};
+    PrivacyMap map{exposed_panels(work)};
+    if (std::ranges::count(map.panels, Exposure::scan, &ExposedPanel::exposure) == std::ssize(map.panels)) {
+        analysis.words.clear();
+        return StageOutput{};
+    }
+    const StageRecord& last = work.record("words");
+    if (last.notes == wordless && last.version == version(work.options)) return StageOutput{last.notes};
+    const Print* print = work.print();
+    if (print == nullptr) return narrow_stored_words(work, std::move(map));
+    analysis.words.clear();
+    if (std::ranges::none_of(print->lines, might_be_words)) return StageOutput{std::string(wordless)};
+
+    const auto to_original = [&](const Box& box) {
+        return intersection(print->image.to_original(box), analysis.frame());
+    };
+    for (const Box& area : picture_areas(print->image.pixels)) map.pictures.push_back(to_original(area));
+    std::vector<LineToRead> lines;
+    for (const TextLine& line : print->lines) {
+        const Box box = to_original(line.frame.box());
+        if (!might_be_words(line) || map.is_in_scan(box)) continue;
+        lines.push_back({line, map.panel_of(box),
+                         map.guards(box, print->image.to_original(Point{0, line.frame.height}).y)});
+    }
+    sort_for_reading(lines);
+    analysis.words = read_words(print->image.pixels, lines, ArticleWords(work.figure));
+    for (Word& word : analysis.words) word.box = to_original(word.box);
+    return StageOutput{area_notes(map.pictures)};
+}
+
+}  // namespace
+
+/// Analysis::words. Its notes hold no text.
+const Stage words_stage{version, inputs, run};
+
+}  // namespace fovea
