@@ -7,6 +7,7 @@
 #include "fovea/analysis_picture.h"
 #include "fovea/analyze.h"
 #include "fovea/bytes.h"
+#include "fovea/plain_text.h"
 #include "fovea/sub_captions.h"
 #include "panels/panels.h"
 #include "support/files.h"
@@ -131,6 +132,21 @@ BOOST_AUTO_TEST_CASE(pointers_and_their_regions_on_the_test_set) {
     CHECK_NEAR(kind.value(), 0.985, 0.01);
     CHECK_NEAR(general.value(), 0.904, 0.02);
     CHECK_NEAR(specific.value(), 0.533, 0.02);
+}
+
+BOOST_AUTO_TEST_CASE(word_recall_on_the_test_set) {
+    Share recall;
+    for (const json& record : records_of("literature/labels-test.jsonl")) {
+        const Figure figure = figure_of(record);
+        std::set<std::string> read;
+        for (const Word& word : analyze_figure(figure, read_file(figure.image)).words) {
+            read.insert(name_key(word.text));
+            for (const std::string_view part : split_list(word.text, "-/.,:;()[]+=%<>*'&"))
+                read.insert(name_key(part));
+        }
+        for (const json& word : record["words"]) recall.add(read.contains(name_key(word.get<std::string>())));
+    }
+    CHECK_NEAR(recall.value(), 0.83, 0.02);
 }
 
 BOOST_AUTO_TEST_CASE(segmentation_covering) {

@@ -6,3 +6,4 @@
 /^bench\/damage/ s/ 6000 / 20 /
 /^bench\/http_load/ s/ 300$/ 2/
 /^bench_learn_weights/ s/ 200 / 10 /
+/^bench_words/ s/ 3$/ 100/

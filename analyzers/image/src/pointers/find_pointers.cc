@@ -7,6 +7,7 @@
 #include "embedded/pointer_detector_net.h"
 #include "embedded/pointer_verifier_net.h"
 #include "fovea/bytes.h"
+#include "fovea/plain_text.h"
 #include "pointers/evidence.h"
 #include "pointers/ink.h"
 #include "pointers/patch.h"
@@ -73,8 +74,9 @@ Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, cons
         add_ink(overlays.ink, picture.size(),
                 {{box.x0, box.y0}, {box.x1, box.y0}, {box.x1, box.y1}, {box.x0, box.y1}},
                 1 + 0.2F * box.height());
-    // Longer labels are erased but not kept: they could be a patient's initials, or part of a name or date.
-    std::erase_if(overlays.letters, [](const Letter& letter) { return letter.text.size() > 1; });
+    // Other labels are erased but not kept: they could be a patient's initials, or part of a name or date.
+    std::erase_if(overlays.letters,
+                  [](const Letter& letter) { return letter.text.size() > 1 || !is_letter(letter.text[0]); });
     return overlays;
 }
 

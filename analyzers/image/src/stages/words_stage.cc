@@ -46,18 +46,19 @@ std::uint64_t inputs(Workspace& work) {
 /// The notes of a picture in which nothing resembles a word. Those of any other are its picture areas.
 constexpr std::string_view wordless = "-";
 
-std::string area_notes(const std::vector<Box>& areas) {
+std::string area_notes(const std::vector<PictureArea>& areas) {
     ByteWriter notes;
-    for (const Box& box : areas) {
+    for (const auto& [box, shaded] : areas) {
         for (const float edge : {box.x0, box.y0, box.x1, box.y1}) notes.real(edge);
+        notes.varint(shaded ? 1 : 0);
     }
     return notes.bytes;
 }
 
-std::vector<Box> areas_from_notes(std::string_view notes) {
-    std::vector<Box> areas;
-    for (ByteReader reader(notes); !reader.at_end();)
-        areas.push_back({reader.real(), reader.real(), reader.real(), reader.real()});
+std::vector<PictureArea> areas_from_notes(std::string_view notes) {
+    std::vector<PictureArea> areas;
+    for (ByteReader in(notes); !in.at_end();)
+        areas.push_back({{in.real(), in.real(), in.real(), in.real()}, in.varint() != 0});
     return areas;
 }
 
@@ -84,22 +85,9 @@ std::optional<StageOutput> narrow_stored_words(Workspace& work, PrivacyMap map) 
     return dropped > 0 ? std::optional(StageOutput{notes, true}) : std::nullopt;
 }
 
-/// By panel, then downwards. Lines whose tops are level go from left to right.
-void sort_for_reading(std::vector<LineToRead>& lines) {
-    const auto box = [](const LineToRead& each) { return each.line.frame.box(); };
-    std::ranges::stable_sort(lines, {},
-                             [&](const LineToRead& each) { return std::pair(each.panel, box(each).y0); });
-    for (auto first = lines.begin(); first != lines.end();) {
-        const auto end = std::find_if(first, lines.end(), [&](const LineToRead& each) {
-            return each.panel != first->panel || box(each).y0 > box(*first).y0 + first->line.frame.height / 2;
-        });
-        std::ranges::stable_sort(first, end, {}, [&](const LineToRead& each) { return box(each).x0; });
-        first = end;
-    }
-}
-
 bool might_be_words(const TextLine& line) {
-    return std::ranges::any_of(line.words, [](const SkimmedWord& word) { return word.glyphs.size() > 1; });
+    return std::ranges::any_of(
+        line.words, [](const SkimmedWord& word) { return word.glyphs.size() > 1 && word.confidence() > 0; });
 }
 
 std::optional<StageOutput> run(Workspace& work) {
@@ -120,7 +108,8 @@ std::optional<StageOutput> run(Workspace& work) {
     const auto to_original = [&](const Box& box) {
         return intersection(print->image.to_original(box), analysis.frame());
     };
-    for (const Box& area : picture_areas(print->image.pixels)) map.pictures.push_back(to_original(area));
+    map.pictures = picture_areas(print->image.pixels);
+    for (PictureArea& area : map.pictures) area.box = to_original(area.box);
     std::vector<LineToRead> lines;
     for (const TextLine& line : print->lines) {
         const Box box = to_original(line.frame.box());
@@ -128,8 +117,7 @@ std::optional<StageOutput> run(Workspace& work) {
         lines.push_back({line, map.panel_of(box),
                          map.guards(box, print->image.to_original(Point{0, line.frame.height}).y)});
     }
-    sort_for_reading(lines);
-    analysis.words = read_words(print->image.pixels, lines, ArticleWords(work.figure));
+    analysis.words = read_words(print->image.pixels, std::move(lines), ArticleWords(work.figure));
     for (Word& word : analysis.words) word.box = to_original(word.box);
     return StageOutput{area_notes(map.pictures)};
 }

@@ -1,7 +1,6 @@
 #include "words/privacy.h"
 
 #include <algorithm>
-#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "fovea/plain_text.h"
@@ -22,19 +21,9 @@ Box point_at_centre(const Box& box) {
     return {x, y, x, y};
 }
 
-using Tones = std::array<int, 32>;
-
-/// A filled bar or box has one tone, apart from its lettering. A scanner's screen may be nearly all black.
-bool is_dark_or_shaded(const Tones& tones) {
-    const int all = std::accumulate(tones.begin(), tones.end(), 0);
-    if (2 * std::accumulate(tones.begin(), tones.begin() + 5, 0) > all) return true;
-    return std::ranges::count_if(tones.begin(), tones.end() - 4,
-                                 [&](int count) { return 50 * count > all; }) >= 7;
-}
-
 }  // namespace
 
-std::vector<Box> picture_areas(const cv::Mat1b& grey) {
+std::vector<PictureArea> picture_areas(const cv::Mat1b& grey) {
     constexpr int cells_a_side = 200, least_cells = 11, paper = 215;
     const int step = std::max(4, std::max(grey.cols, grey.rows) / cells_a_side);
     if (std::min(grey.cols, grey.rows) < least_cells * step) return {};
@@ -45,16 +34,24 @@ std::vector<Box> picture_areas(const cv::Mat1b& grey) {
                      1, cv::BORDER_CONSTANT, 0);
     cv::Mat1i labels, bounds;
     cv::Mat centres;
-    std::vector<Tones> tones(cv::connectedComponentsWithStats(inked, labels, bounds, centres));
+    std::vector<int> dark(cv::connectedComponentsWithStats(inked, labels, bounds, centres)),
+        shaded(dark.size());
     for (int y = 0; y < samples.rows; ++y) {
-        for (int x = 0; x < samples.cols; ++x) ++tones[labels(y, x)][samples(y, x) / 8];
+        for (int x = 1; x < samples.cols; ++x) {
+            // A drawing's tone stays the same or jumps. A picture's also changes a little.
+            const int change = std::abs(samples(y, x) - samples(y, x - 1));
+            shaded[labels(y, x)] += int(change >= 3 && change <= 30);
+            dark[labels(y, x)] += int(samples(y, x) < 48);
+        }
     }
-    std::vector<Box> areas;
+    std::vector<PictureArea> areas;
     for (int i = 1; i < bounds.rows; ++i) {
         const cv::Rect2f cells(bounds(i, 0), bounds(i, 1), bounds(i, 2), bounds(i, 3));
-        if (!is_dark_or_shaded(tones[i])) continue;
-        areas.push_back(Box{cells.x, cells.y, cells.br().x, cells.br().y}.scaled(
-            static_cast<float>(grey.cols) / samples.cols, static_cast<float>(grey.rows) / samples.rows));
+        const int all = bounds(i, cv::CC_STAT_AREA);
+        const bool is_dark = 2 * dark[i] > all, is_shaded = (is_dark ? 12 : 6) * shaded[i] > all;
+        const Box box = Box{cells.x, cells.y, cells.br().x, cells.br().y}.scaled(
+            static_cast<float>(grey.cols) / samples.cols, static_cast<float>(grey.rows) / samples.rows);
+        if (is_shaded || is_dark) areas.push_back({box, is_shaded});
     }
     return areas;
 }
@@ -75,13 +72,13 @@ bool PrivacyMap::guards(const Box& text, float height) const {
             covered += exposure == Exposure::specimen ? intersection(box, picture).area() : 0;
         return covered >= 0.9F * picture.area();
     };
-    return std::ranges::any_of(panels,
-                               [&](const ExposedPanel& panel) {
-                                   return panel.exposure >= Exposure::personal &&
-                                          (is_between_panels || is_near(panel.box));
-                               }) ||
-           std::ranges::any_of(pictures,
-                               [&](const Box& picture) { return is_near(picture) && !is_specimen(picture); });
+    const auto panel_guards = [&](const ExposedPanel& panel) {
+        return panel.exposure >= Exposure::personal && (is_between_panels || is_near(panel.box));
+    };
+    const auto picture_guards = [&](const PictureArea& area) {
+        return (area.shaded ? is_near(area.box) : gap_between(area.box, text) == 0) && !is_specimen(area.box);
+    };
+    return std::ranges::any_of(panels, panel_guards) || std::ranges::any_of(pictures, picture_guards);
 }
 
 bool may_keep_guarded(std::string_view word, const ArticleWords& article) {

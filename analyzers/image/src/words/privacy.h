@@ -22,14 +22,21 @@ struct ExposedPanel {
     Exposure exposure;
 };
 
-/// The boxes of large areas that are dark or have continuous tones. They catch the scan that was given a
-/// wrong type, or was left in one panel with a plot.
-std::vector<Box> picture_areas(const cv::Mat1b& grey);
+/// A large area that is dark or has continuous tones. These catch the scan that was given a wrong type, or
+/// was left in one panel with a plot.
+struct PictureArea {
+    Box box;
+    /// Otherwise it is plain and dark, like a scanner's screen or a black bar, and guards only the text on
+    /// it.
+    bool shaded = false;
+};
+
+std::vector<PictureArea> picture_areas(const cv::Mat1b& grey);
 
 /// Where the panels and picture areas of a figure are, in the pixels of the original image.
 struct PrivacyMap {
     std::vector<ExposedPanel> panels;
-    std::vector<Box> pictures;
+    std::vector<PictureArea> pictures;
 
     /// The panel that holds the centre of `text`, or else the nearest.
     int panel_of(const Box& text) const;

@@ -11,7 +11,7 @@ namespace fovea {
 namespace {
 
 /// The sum of length / height + 1 over the words that Tesseract reads in one figure.
-constexpr float tesseract_budget = 70;
+constexpr float tesseract_budget = 50;
 /// The skimmer's confidence above which Tesseract is not asked, and above which its word needs no support.
 constexpr float certain = 0.995F, trusted = 0.85F;
 
@@ -151,10 +151,25 @@ std::vector<RecognisedWord> verdict_on(const Candidate& candidate, const Article
     return {{candidate.text, 0, 1, candidate.confidence}};
 }
 
+/// By panel, then downwards. Lines whose tops are level go from left to right.
+void sort_for_reading(std::vector<LineToRead>& lines) {
+    const auto box = [](const LineToRead& each) { return each.line.frame.box(); };
+    std::ranges::stable_sort(lines, {},
+                             [&](const LineToRead& each) { return std::pair(each.panel, box(each).y0); });
+    for (auto first = lines.begin(); first != lines.end();) {
+        const auto end = std::find_if(first, lines.end(), [&](const LineToRead& each) {
+            return each.panel != first->panel || box(each).y0 > box(*first).y0 + first->line.frame.height / 2;
+        });
+        std::ranges::stable_sort(first, end, {}, [&](const LineToRead& each) { return box(each).x0; });
+        first = end;
+    }
+}
+
 }  // namespace
 
-std::vector<Word> read_words(const cv::Mat1b& grey, const std::vector<LineToRead>& lines,
+std::vector<Word> read_words(const cv::Mat1b& grey, std::vector<LineToRead> lines,
                              const ArticleWords& article) {
+    sort_for_reading(lines);
     std::vector<Candidate> candidates;
     for (size_t i = 0; i < lines.size(); ++i) {
         for (const SkimmedWord& word : lines[i].line.words)

@@ -14,10 +14,10 @@ struct LineToRead {
     bool guarded = false;  ///< It may name a patient: see words/privacy.h.
 };
 
-/// The words of `lines` that can be trusted, in the order of the lines, with boxes in the pixels of `grey`.
+/// The words of `lines` that can be trusted, in reading order, with boxes in the pixels of `grey`.
 /// Tesseract reads again those that neither the skimmer nor the article makes certain, as far as a fixed
 /// amount of work allows. A number or a single letter is kept only in a line with other words.
-std::vector<Word> read_words(const cv::Mat1b& grey, const std::vector<LineToRead>& lines,
+std::vector<Word> read_words(const cv::Mat1b& grey, std::vector<LineToRead> lines,
                              const ArticleWords& article);
 
 }  // namespace fovea

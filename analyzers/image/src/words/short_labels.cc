@@ -9,11 +9,14 @@ namespace fovea {
 
 std::vector<Letter> read_short_labels(const cv::Mat& picture, std::span<const cv::Rect2f> boxes) {
     constexpr size_t most = 16;
+    constexpr float margin = 0.4F;
     std::vector<LineFrame> frames;
     for (const cv::Rect2f& box : boxes.first(std::min(most, boxes.size()))) {
         if (box.height < 5 || box.width > 5 * box.height) continue;
+        // With its neighbours in view, a part of a word does not pass for a label.
         for (const bool light : {true, false})
-            frames.push_back({box.tl(), {1, 0}, box.width, box.height, light});
+            frames.push_back(LineFrame{box.tl(), {1, 0}, box.width, box.height, light}.part(
+                -margin * box.height, box.width + margin * box.height));
     }
     if (frames.empty()) return {};
     std::vector<SkimmedWord> readings;
@@ -28,7 +31,9 @@ std::vector<Letter> read_short_labels(const cv::Mat& picture, std::span<const cv
         const SkimmedWord& best = std::max(readings[i], readings[i + 1], [](const auto& a, const auto& b) {
             return a.confidence() < b.confidence();
         });
-        const Box box = intersection(best.frame.box(), {0, 0, float(picture.cols), float(picture.rows)});
+        const float side = margin * best.frame.height;
+        const Box box = intersection(best.frame.part(side, best.frame.length - side).box(),
+                                     {0, 0, float(picture.cols), float(picture.rows)});
         const auto overlaps = [&](const Letter& other) { return overlap(other.box, box) > 0; };
         if (best.confidence() >= 0.5F && best.glyphs.size() <= longest_label && box.area() > 0 &&
             std::ranges::none_of(labels, overlaps))
