@@ -169,8 +169,7 @@ BOOST_AUTO_TEST_CASE(signed_offset_and_floating_samples_are_windowed) {
     for (const auto& [depth, gain, offset] : forms) {
         for (const bool big_endian : {false, true}) {
             const std::string file = tiff_file(scaled(grey, depth, gain, offset), {.big_endian = big_endian});
-            BOOST_TEST(worst_error(file, grey) <= 1,
-                       "depth " << depth << ", gain " << gain);
+            BOOST_TEST(worst_error(file, grey) <= 1, "depth " << depth << ", gain " << gain);
         }
     }
     cv::Mat1f holed = scaled(grey, CV_32F, 3.5, -200);

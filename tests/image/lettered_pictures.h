@@ -4,6 +4,7 @@
 
 #include "fovea/analyze.h"
 #include "test_pictures.h"
+#include "words/read_words.h"
 
 namespace fovea::test {
 
@@ -38,6 +39,13 @@ inline cv::Mat empty_plot() {
                   false, {180, 60, 0}, 2, cv::LINE_AA);
     for (int y = 60; y <= 360; y += 75) cv::line(plot, {82, y}, {90, y}, cv::Scalar::all(0), 2);
     return plot;
+}
+
+/// With no line guarded.
+inline std::vector<Word> words_in(const cv::Mat& picture) {
+    std::vector<LineToRead> lines;
+    for (const TextLine& line : find_text_lines(grey_of(picture))) lines.push_back({line});
+    return read_words(grey_of(picture), lines, ArticleWords(Figure{}));
 }
 
 inline std::set<std::string> texts_of(const std::vector<Word>& words) {

@@ -1,9 +1,12 @@
 // Names and dates that are burnt into pictures must be in no part of an analysis.
 #include "words/privacy.h"
 
+#include <fstream>
+#include <nlohmann/json.hpp>
+
 #include "fovea/analysis_bytes.h"
 #include "lettered_pictures.h"
-#include "words/text_lines.h"
+#include "support/files.h"
 
 using namespace fovea;
 using namespace fovea::test;
@@ -73,10 +76,10 @@ std::string leaks_of(const Analysis& analysis) {
     return leaks;
 }
 
+/// Whether there is anything to leak.
 bool is_legible(const cv::Mat& picture) {
-    return std::ranges::any_of(find_text_lines(grey_of(picture)), [](const TextLine& line) {
-        return std::ranges::count(line.words, "Margaret", &SkimmedWord::text) > 0;
-    });
+    Analysis unguarded{.panels = {{}}, .words = words_in(picture)};
+    return !leaks_of(unguarded).empty();
 }
 
 }  // namespace
@@ -106,9 +109,27 @@ BOOST_AUTO_TEST_CASE(a_patient_in_or_beside_a_picture_is_never_kept) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(nor_is_one_on_a_real_scan_or_photograph, *boost::unit_test::precondition(has_data)) {
+    std::ifstream records(data_path("modality/figures.jsonl"));
+    int number = 0, legible = 0;
+    for (std::string line; std::getline(records, line);) {
+        const nlohmann::json record = nlohmann::json::parse(line);
+        const std::string modality = record["modality"];
+        const auto* kind = std::ranges::find(modality_names, modality);
+        if (!(kind < modality_names.begin() + 6 || modality == "photograph") || ++number % 8 != 0) continue;
+        cv::Mat picture = cv::imread(data_path("modality") / record["image"].get<std::string>());
+        if (std::min(picture.rows, picture.cols) < 240) continue;
+        if (number % 16 == 0)
+            cv::copyMakeBorder(picture, picture, 76, 0, 0, 0, cv::BORDER_CONSTANT, cv::Scalar::all(255));
+        with_patient(picture, {120, 14}, cv::mean(picture(cv::Rect(0, 0, 240, 70)))[1] < 128 ? 255 : 0);
+        legible += int(is_legible(picture));
+        BOOST_TEST(leaks_of(analyze_figure({}, encoded(picture))) == "", record["id"]);
+    }
+    BOOST_TEST(legible > 60);
+}
+
 BOOST_AUTO_TEST_CASE(a_plot_keeps_its_words_even_with_a_scan_in_the_figure) {
-    BOOST_TEST(texts_of(analyze_figure({}, encoded(with_patient(empty_plot(), {300, 90}, 0))).words)
-                   .contains("Margaret"));
+    BOOST_TEST(leaks_of(analyze_figure({}, encoded(with_patient(empty_plot(), {300, 90}, 0)))) != "");
     const Analysis both = analyze_figure({}, encoded(in_a_row({scan(), paper(30), titled_plot()})));
     BOOST_TEST_REQUIRE(both.words.size() == 1U);
     BOOST_TEST(both.words[0].text == "Survival");

@@ -12,12 +12,6 @@ using namespace fovea::test;
 
 namespace {
 
-std::vector<Word> words_in(const cv::Mat& picture, const Figure& figure = {}) {
-    std::vector<LineToRead> lines;
-    for (const TextLine& line : find_text_lines(grey_of(picture))) lines.push_back({line});
-    return read_words(grey_of(picture), lines, ArticleWords(figure));
-}
-
 LineFrame frame_of(const Box& box) {
     return {{box.x0, box.y0}, {1, 0}, box.width(), box.height()};
 }
@@ -60,12 +54,12 @@ BOOST_AUTO_TEST_CASE(a_plot_gives_its_lines_in_order_without_its_ticks) {
     cv::Mat plot = empty_plot();
     print_text(plot, "Tumour growth", {320, 30});
     print_text(plot, "Volume", {24, 210}, 0, 90);
-    print_text(plot, "Week 12", {320, 430});
+    print_text(plot, "Week 40", {320, 430});
     for (int i = 0; i < 5; ++i) print_text(plot, std::to_string(20 * i), {62, 360 - 75.F * i});
     std::string read;
     for (const Word& word : analyze_figure({}, encoded(plot)).words)
         read += std::to_string(word.line) + word.text + ' ';
-    BOOST_TEST(read == "0Tumour 0growth 1Volume 2Week 212 ");
+    BOOST_TEST(read == "0Tumour 0growth 1Volume 2Week 240 ");
 }
 
 BOOST_AUTO_TEST_CASE(small_print_is_read_at_full_resolution) {
