@@ -64,6 +64,12 @@ int PrivacyMap::panel_of(const Box& text) const {
 }
 
 bool PrivacyMap::guards(const Box& text, float height) const {
+    // In a figure that is mostly such pictures, a panel of another type may be only their lettering.
+    float balance = 0;
+    for (const auto& [box, exposure] : panels)
+        balance += (exposure >= Exposure::personal ? 1.F : -2.F) * box.area();
+    if (balance > 0) return true;
+
     const bool is_between_panels = !panels[panel_of(text)].box.contains(text.centre());
     const auto is_near = [&](const Box& box) { return gap_between(box, text) <= reach * height; };
     const auto is_specimen = [&](const Box& picture) {

@@ -33,7 +33,7 @@ float fit(const Stretch& row, const Box& mark) {
     const bool fits = shared >= 0.5F * std::min(row.box.height(), mark.height()) &&
                       joint <= 1.45F * tallest + 1 && mark.height() <= 1.9F * row.box.height() + 1 &&
                       mark.height() >= 0.4F * row.tallest &&
-                      mark.x0 - row.box.x1 <= 0.8F * std::min(tallest, 1.5F * row.box.height()) + 1;
+                      mark.x0 - row.box.x1 <= std::min(tallest, 1.2F * row.box.height()) + 1;
     const bool is_framed_by_it = mark.x1 < row.box.x1 - 2 && mark.y0 > row.box.y0 + 1 &&
                                  mark.y1 < row.box.y1 - 1 && mark.height() < 0.8F * row.tallest;
     return fits && !is_framed_by_it ? shared / joint : 0;
