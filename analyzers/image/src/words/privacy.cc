@@ -21,6 +21,28 @@ Box point_at_centre(const Box& box) {
     return {x, y, x, y};
 }
 
+/// How the tone of an area changes from each sample to those on its left and above it. In a drawing it mostly
+/// stays the same one way, as along a bar or a gradient, or else jumps. In a picture it changes a little both
+/// ways.
+class Shading {
+  public:
+    void add(int tone, int left, int above) {
+        const int across = std::abs(tone - left), down = std::abs(tone - above);
+        const int least = std::min(across, down), most = std::max(across, down);
+        ++all_;
+        dark_ += int(tone < 48);
+        lit_ += int(tone >= 16);
+        flat_ += int(tone >= 16 && least <= 1);
+        gentle_ += int(least > 1 && most <= 30);
+        sharp_ += int(most > 50);
+    }
+    bool is_dark() const { return 2 * dark_ > all_; }
+    bool is_continuous() const { return flat_ < 0.72 * lit_ && gentle_ > 0.6 * sharp_; }
+
+  private:
+    int all_ = 0, dark_ = 0, lit_ = 0, flat_ = 0, gentle_ = 0, sharp_ = 0;
+};
+
 }  // namespace
 
 std::vector<PictureArea> picture_areas(const cv::Mat1b& grey) {
@@ -34,24 +56,18 @@ std::vector<PictureArea> picture_areas(const cv::Mat1b& grey) {
                      1, cv::BORDER_CONSTANT, 0);
     cv::Mat1i labels, bounds;
     cv::Mat centres;
-    std::vector<int> dark(cv::connectedComponentsWithStats(inked, labels, bounds, centres)),
-        shaded(dark.size());
-    for (int y = 0; y < samples.rows; ++y) {
-        for (int x = 1; x < samples.cols; ++x) {
-            // A drawing's tone stays the same or jumps. A picture's also changes a little.
-            const int change = std::abs(samples(y, x) - samples(y, x - 1));
-            shaded[labels(y, x)] += int(change >= 3 && change <= 30);
-            dark[labels(y, x)] += int(samples(y, x) < 48);
-        }
+    std::vector<Shading> shadings(cv::connectedComponentsWithStats(inked, labels, bounds, centres));
+    for (int y = 1; y < samples.rows; ++y) {
+        for (int x = 1; x < samples.cols; ++x)
+            shadings[labels(y, x)].add(samples(y, x), samples(y, x - 1), samples(y - 1, x));
     }
     std::vector<PictureArea> areas;
     for (int i = 1; i < bounds.rows; ++i) {
         const cv::Rect2f cells(bounds(i, 0), bounds(i, 1), bounds(i, 2), bounds(i, 3));
-        const int all = bounds(i, cv::CC_STAT_AREA);
-        const bool is_dark = 2 * dark[i] > all, is_shaded = (is_dark ? 12 : 6) * shaded[i] > all;
         const Box box = Box{cells.x, cells.y, cells.br().x, cells.br().y}.scaled(
             static_cast<float>(grey.cols) / samples.cols, static_cast<float>(grey.rows) / samples.rows);
-        if (is_shaded || is_dark) areas.push_back({box, is_shaded});
+        if (shadings[i].is_continuous() || shadings[i].is_dark())
+            areas.push_back({box, shadings[i].is_continuous()});
     }
     return areas;
 }

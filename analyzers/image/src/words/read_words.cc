@@ -11,9 +11,9 @@ namespace fovea {
 namespace {
 
 /// The sum of length / height + 1 over the words that Tesseract reads in one figure.
-constexpr float tesseract_budget = 50;
+constexpr float tesseract_budget = 40;
 /// The skimmer's confidence above which Tesseract is not asked, and above which its word needs no support.
-constexpr float certain = 0.995F, trusted = 0.85F;
+constexpr float certain = 0.995F, trusted = 0.75F;
 
 bool is_ascii(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });

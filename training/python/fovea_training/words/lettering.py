@@ -17,7 +17,7 @@ GLYPHS = " " + string.ascii_letters + string.digits + "()-.,/%+:=<>[]*'_&;±°α
 EM = 40
 HEIGHT, BASELINE, MARGIN = 120, 74, 48
 
-# From Debian's fonts-liberation, -dejavu, -urw-base35, -open-sans, -crosextra-carlito and -crosextra-caladea.
+# The nearest free fonts to Arial, Helvetica, Times and Calibri are drawn most often.
 FONT_SHARES = {
     "LiberationSans-Regular": 18,
     "LiberationSans-Bold": 12,
@@ -65,7 +65,7 @@ class Drawing:
 def load_font(name: str, size: int) -> ImageFont.FreeTypeFont:
     paths = sorted(Path("/usr/share/fonts").rglob(f"{name}.[ot]tf"))
     if not paths:
-        raise FileNotFoundError(f"the font {name} is not installed: run scripts/install-packages train")
+        raise FileNotFoundError(f"the font {name} is missing: docs/words.md names its package")
     return ImageFont.truetype(paths[0], size)
 
 
