@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(guarded_words_follow_the_article_with_or_without_the_image)
     BOOST_TEST(!texts_of(analysis.words).contains("Melanoma"));
     BOOST_TEST((texts_of(analysis.words) == texts_of(analyze_figure({}, image).words)));
 
-    update_analysis(analysis, published, [&] { return image; }, {});
+    update_analysis(analysis, published, [&] { return std::optional(image); }, {});
     BOOST_TEST(texts_of(analysis.words).contains("Melanoma"));
 }
 

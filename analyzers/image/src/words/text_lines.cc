@@ -50,18 +50,14 @@ class LineFinder {
 
     void read_along(Direction direction) {
         std::vector<RowOfMarks> rows = rows_worth_skimming(direction);
-        std::vector<LineFrame> frames;
-        for (const RowOfMarks& row : rows) frames.push_back(row.frame);
-        std::vector<std::vector<Glyph>> glyphs = skim(grey_, frames);
+        std::vector<std::vector<Glyph>> glyphs = skim_rows(rows);
         std::vector<RowOfMarks> turned;
         for (size_t i = 0; i < rows.size(); ++i) {
             const bool convincing = add(reading_of(rows[i], std::move(glyphs[i])));
             if (!convincing && direction.degrees == 90 && rows[i].marks.size() > 2)
                 turned.push_back({rows[i].frame.turned(), rows[i].marks});
         }
-        frames.clear();
-        for (const RowOfMarks& row : turned) frames.push_back(row.frame);
-        glyphs = skim(grey_, frames);
+        glyphs = skim_rows(turned);
         for (size_t i = 0; i < turned.size(); ++i) add(reading_of(turned[i], std::move(glyphs[i])));
     }
 
@@ -79,6 +75,12 @@ class LineFinder {
     }
 
   private:
+    std::vector<std::vector<Glyph>> skim_rows(const std::vector<RowOfMarks>& rows) const {
+        std::vector<LineFrame> frames(rows.size());
+        std::ranges::transform(rows, frames.begin(), &RowOfMarks::frame);
+        return skim(grey_, frames);
+    }
+
     static bool is_mostly(const std::vector<bool>& flags, const RowOfMarks& row) {
         return 2 * std::ranges::count_if(row.marks, [&](int mark) { return flags[mark]; }) >=
                std::ssize(row.marks);
