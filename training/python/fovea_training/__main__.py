@@ -9,10 +9,12 @@ import torch
 
 from .data_sets import DataSets
 from .pictures.train import train_pictures
+from .words.train import train_words
 from .workshop import Workshop
 
 STEPS: dict[str, Callable[[Workshop], None]] = {
     "pictures": train_pictures,
+    "words": train_words,
 }
 
 

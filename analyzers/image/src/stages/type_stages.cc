@@ -45,6 +45,9 @@ std::vector<TypeEvidence> evidence_of(Workspace& work) {
     const std::vector<TypeScores> pictures = picture_types(work);
     std::vector<TypeEvidence> evidence(pictures.size());
     for (size_t i = 0; i < pictures.size(); ++i) evidence[i] = {pictures[i], work.analysis.panels[i].caption};
+    for (const Word& word : work.analysis.words) {
+        if (!evidence.empty()) evidence[word.panel].words.append(word.text).push_back(' ');
+    }
     return evidence;
 }
 

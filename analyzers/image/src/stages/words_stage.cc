@@ -4,6 +4,7 @@
 
 #include "fovea/bytes.h"
 #include "fovea/tokens.h"
+#include "learning/type_cues.h"
 #include "stages/stage.h"
 #include "words/privacy.h"
 #include "words/read_words.h"
@@ -11,26 +12,19 @@
 namespace fovea {
 namespace {
 
-/// Where the kinds are unknown, every panel might be a scan.
+/// The types come from the pixels and the caption, since the stage `types` waits for the words. Where they
+/// are unknown, every panel might be a scan.
 std::vector<ExposedPanel> exposed_panels(const Workspace& work) {
-    std::vector<ExposedPanel> panels;
-    ByteReader notes(work.record("picture_kinds").notes);
-    for (const Panel& panel : work.analysis.panels) {
-        Exposure exposure = Exposure::personal;
-        if (!notes.at_end()) {
-            notes.real();
-            float scan = 0;
-            for (int kind = 0; kind < 6; ++kind) scan += notes.real();
-            const float micrograph = notes.real(), photograph = notes.real();
-            notes.real();
-            exposure = scan > 0.5F                ? Exposure::scan
-                       : scan + photograph > 0.1F ? Exposure::personal
-                       : micrograph > 0.9F        ? Exposure::specimen
-                                                  : Exposure::drawing;
-        }
-        panels.push_back({panel.box, exposure});
-    }
-    return panels;
+    const std::vector<Panel>& panels = work.analysis.panels;
+    std::vector<TypeEvidence> evidence;
+    for (const TypeScores& picture : picture_types(work))
+        evidence.push_back({picture, panels[evidence.size()].caption});
+    const std::vector<TypeScores> types = weigh_types(evidence, work.figure.caption);
+    std::vector<ExposedPanel> exposed(panels.size());
+    for (size_t i = 0; i < panels.size(); ++i)
+        exposed[i] = {panels[i].box,
+                      types.empty() ? Exposure::personal : exposure_of(likely_types(types[i]))};
+    return exposed;
 }
 
 std::string version(const AnalysisOptions&) {

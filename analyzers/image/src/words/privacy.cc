@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "fovea/plain_text.h"
+#include "learning/panel_types.h"
 
 namespace fovea {
 namespace {
@@ -44,6 +45,21 @@ class Shading {
 };
 
 }  // namespace
+
+Exposure exposure_of(const std::vector<LabelProbability>& types) {
+    const auto probability_of = [&](std::initializer_list<std::string_view> names) {
+        float sum = 0;
+        for (const auto& [label, probability] : types)
+            sum += std::ranges::count(names, label) > 0 ? probability : 0;
+        return sum;
+    };
+    if (probability_of({"ct", "mr", "radiograph", "ultrasound", "angiography", "nuclear"}) > 0.5F)
+        return Exposure::scan;
+    if (might_be_scan_or_photograph(types)) return Exposure::personal;
+    const float specimen = probability_of(
+        {"light_micrograph", "fluorescence", "electron_micrograph", "gel", "heat_map", "molecule", "map"});
+    return specimen > 0.7F ? Exposure::specimen : Exposure::drawing;
+}
 
 std::vector<PictureArea> picture_areas(const cv::Mat1b& grey) {
     constexpr int cells_a_side = 200, least_cells = 11, paper = 215;

@@ -17,9 +17,11 @@ enum class Exposure : std::uint8_t {
     scan,      ///< It probably is a scan, and no word is read in it.
 };
 
+Exposure exposure_of(const std::vector<LabelProbability>& types);
+
 struct ExposedPanel {
     Box box;
-    Exposure exposure;
+    Exposure exposure = Exposure::personal;
 };
 
 /// A large area that is dark or has continuous tones. These catch the scan that was given a wrong type, or

@@ -85,6 +85,6 @@ def fit(strips: Strips) -> nn.Sequential:
     return nn.Sequential(*network)
 
 
-def train(workshop: Workshop) -> None:
+def train_words(workshop: Workshop) -> None:
     strips = workshop.cached("word-strips", lambda: make_strips(gather_material(workshop.data), STRIPS))
     (workshop.output / "line-skimmer.net").write_bytes(network_bytes(fit(strips)))
