@@ -165,7 +165,9 @@ BOOST_AUTO_TEST_CASE(text_is_guarded_by_the_types_of_the_panels_around_it) {
         {{{0, 0, 780, 400}, Exposure::scan}, {{800, 0, 1000, 400}, Exposure::drawing}}};
     BOOST_TEST(with_margin.guards(far_right, 10));
 
-    const Box on_left{100, 100, 200, 110};
+    const Box on_left{100, 100, 200, 110}, corner{340, 340, 400, 400};
+    BOOST_TEST((PrivacyMap{{{left, Exposure::unsure}}, {{corner, true}}}.guards(on_left, 10)));
+    BOOST_TEST(!(PrivacyMap{{{left, Exposure::unsure}}}.guards(on_left, 10)));
     BOOST_TEST((PrivacyMap{{{left, Exposure::drawing}}, {{left, true}}}.guards(on_left, 10)));
     BOOST_TEST(!(PrivacyMap{{{left, Exposure::specimen}}, {{left, true}}}.guards(on_left, 10)));
 }

@@ -53,9 +53,11 @@ Exposure exposure_of(const std::vector<LabelProbability>& types) {
             sum += std::ranges::count(names, label) > 0 ? probability : 0;
         return sum;
     };
-    if (probability_of({"ct", "mr", "radiograph", "ultrasound", "angiography", "nuclear"}) > 0.5F)
-        return Exposure::scan;
-    if (might_be_scan_or_photograph(types)) return Exposure::personal;
+    const float scan = probability_of({"ct", "mr", "radiograph", "ultrasound", "angiography", "nuclear"});
+    if (scan > 0.5F) return Exposure::scan;
+    if (might_be_scan_or_photograph(types))
+        return !types.empty() && scan + probability_of({"photograph"}) < 0.15F ? Exposure::unsure
+                                                                               : Exposure::personal;
     const float specimen = probability_of(
         {"light_micrograph", "fluorescence", "electron_micrograph", "gel", "heat_map", "molecule", "map"});
     return specimen > 0.7F ? Exposure::specimen : Exposure::drawing;
@@ -96,10 +98,16 @@ int PrivacyMap::panel_of(const Box& text) const {
 }
 
 bool PrivacyMap::guards(const Box& text, float height) const {
+    const auto is_personal = [&](const ExposedPanel& panel) {
+        const auto is_in_it = [&](const PictureArea& area) {
+            return intersection(area.box, panel.box).area() > 0;
+        };
+        return panel.exposure >= Exposure::personal ||
+               (panel.exposure == Exposure::unsure && std::ranges::any_of(pictures, is_in_it));
+    };
     // In a figure that is mostly such pictures, a panel of another type may be only their lettering.
     float balance = 0;
-    for (const auto& [box, exposure] : panels)
-        balance += (exposure >= Exposure::personal ? 1.F : -2.F) * box.area();
+    for (const ExposedPanel& panel : panels) balance += (is_personal(panel) ? 1.F : -2.F) * panel.box.area();
     if (balance > 0) return true;
 
     const bool is_between_panels = !panels[panel_of(text)].box.contains(text.centre());
@@ -111,7 +119,7 @@ bool PrivacyMap::guards(const Box& text, float height) const {
         return covered >= 0.9F * picture.area();
     };
     const auto panel_guards = [&](const ExposedPanel& panel) {
-        return panel.exposure >= Exposure::personal && (is_between_panels || is_near(panel.box));
+        return (is_between_panels || is_near(panel.box)) && is_personal(panel);
     };
     const auto picture_guards = [&](const PictureArea& area) {
         return (area.shaded ? is_near(area.box) : gap_between(area.box, text) == 0) && !is_specimen(area.box);

@@ -13,6 +13,7 @@ namespace fovea {
 enum class Exposure : std::uint8_t {
     drawing,   ///< Not guarded, unless its pixels show a picture that its type does not account for.
     specimen,  ///< Surely a picture of something other than a patient, such as a micrograph or a gel.
+    unsure,    ///< Unlikely to be a scan or a photograph, but guarded as one if it has any picture area.
     personal,  ///< It might be a scan or a photograph.
     scan,      ///< It probably is a scan, and no word is read in it.
 };
