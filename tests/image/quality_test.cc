@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(word_recall_on_the_test_set) {
         }
         for (const json& word : record["words"]) recall.add(read.contains(name_key(word.get<std::string>())));
     }
-    CHECK_NEAR(recall.value(), 0.853, 0.02);
+    CHECK_NEAR(recall.value(), 0.859, 0.02);
 }
 
 BOOST_AUTO_TEST_CASE(segmentation_covering) {
