@@ -27,7 +27,10 @@ struct Component {
         return length >= least_side && thickness <= most_thickness && length <= 12 * (thickness + 1) &&
                area >= 5 && 14 * area >= thickness * length && 5 * open_ends <= runs;
     }
-    bool is_solid() const { return 10 * runs <= 11 * (y1 - y0) && 20 * area >= 11 * (x1 - x0) * (y1 - y0); }
+    /// A bold E or F fills 70% of its box, and is told from a marker where it is large enough to be a label.
+    bool is_solid() const {
+        return 10 * runs <= 11 * (y1 - y0) && 20 * area >= (y1 - y0 >= 11 ? 15 : 11) * (x1 - x0) * (y1 - y0);
+    }
 };
 
 /// For each block, the darkest or lightest value of it and its neighbours.

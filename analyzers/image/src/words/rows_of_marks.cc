@@ -1,6 +1,7 @@
 #include "words/rows_of_marks.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace fovea {
 namespace {
@@ -37,6 +38,31 @@ float fit(const Stretch& row, const Box& mark) {
     const bool is_framed_by_it = mark.x1 < row.box.x1 - 2 && mark.y0 > row.box.y0 + 1 &&
                                  mark.y1 < row.box.y1 - 1 && mark.height() < 0.8F * row.tallest;
     return fits && !is_framed_by_it ? shared / joint : 0;
+}
+
+/// Takes from a row the panel's letter that merely stands next to it: before an upright row of smaller
+/// marks, or above the title of a vertical axis. Gives it as a row of its own.
+std::optional<Stretch> take_panel_letter(Stretch& row, const std::vector<Mark>& marks, cv::Point2f along) {
+    const bool upright = along.x == 1;
+    if (row.marks.size() < 2 || (!upright && along.x != 0)) return {};
+    const auto end = upright ? row.marks.begin() : row.marks.end() - 1;
+    const Box letter = extent_of(marks[*end], along);
+    Box rest{FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
+    float tallest = 0;
+    for (const int mark : row.marks) {
+        if (mark == *end) continue;
+        const Box box = extent_of(marks[mark], along);
+        rest = {std::min(rest.x0, box.x0), std::min(rest.y0, box.y0), std::max(rest.x1, box.x1),
+                std::max(rest.y1, box.y1)};
+        tallest = std::max(tallest, box.height());
+    }
+    const float size = upright ? letter.height() : letter.width(),
+                gap = upright ? rest.x0 - letter.x1 : letter.x0 - rest.x1;
+    if (size < std::max(11.F, (upright ? 1.25F : 0.85F) * tallest) || gap < 0.3F * size) return {};
+    Stretch taken{letter, row.light, {*end}};
+    row.box = rest;
+    row.marks.erase(end);
+    return taken;
 }
 
 }  // namespace
@@ -76,6 +102,11 @@ std::vector<RowOfMarks> rows_of_marks(const std::vector<Mark>& marks, std::span<
                      std::max(best->box.y1, box.y1)};
         best->tallest = std::max(best->tallest, box.height());
         best->marks.push_back(i);
+    }
+
+    for (size_t i = 0, count = stretches.size(); i < count; ++i) {
+        if (auto letter = take_panel_letter(stretches[i], marks, along))
+            stretches.push_back(std::move(*letter));
     }
 
     std::vector<RowOfMarks> rows;
