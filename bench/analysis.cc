@@ -48,7 +48,7 @@ void time_stages(const Figure& figure, Stages& stages) {
     DecodedImage image;
     stages.time("  reading and decoding", [&] { image = decode_image(read_file(figure.image)); });
     stages.time("  pointers and letters", [&] { find_pointers(image.pixels, figure); });
-    stages.time("  panels", [&] { split_panels(image.pixels, std::ssize(split_caption(figure.caption))); });
+    stages.time("  panels", [&] { split_panels(image.pixels, split_caption(figure.caption)); });
     stages.time("  filter responses", [&] { PanelView(image.pixels, cv::Rect({}, image.pixels.size())); });
     FigureView view(image, figure);
     std::vector<TypeEvidence> evidence;

@@ -40,15 +40,15 @@ int main(int argc, char** argv) try {
         if (argc > 2 && half == 1) continue;
         const cv::Mat pixels =
             decode_image(read_file(path.parent_path() / record["image"].get<std::string>())).pixels;
-        const int expected = std::ssize(split_caption(record.value("caption", "")));
-        const std::vector<cv::Rect> panels = split_panels(pixels, expected);
+        const std::vector<SubCaption> parts = split_caption(record.value("caption", ""));
+        const std::vector<cv::Rect> panels = split_panels(pixels, parts).frames;
         const int found = std::ssize(panels);
         right[half].add(found == truth);
-        uncaptioned[half].add(std::ssize(split_panels(pixels)) == truth);
+        uncaptioned[half].add(std::ssize(split_panels(pixels).frames) == truth);
         if (truth > 1) several[half].add(found == truth);
         if (truth == 1 && radiology.contains(record["modality"])) split[half].add(found > 1);
         if (argc > 2 && found != truth) {
-            fmt::print("{} truth {} caption {} found", id, truth, expected);
+            fmt::print("{} truth {} caption {} found", id, truth, parts.size());
             for (const cv::Rect& panel : panels)
                 fmt::print(" {},{},{},{}", panel.x, panel.y, panel.br().x, panel.br().y);
             fmt::print("\n");

@@ -47,8 +47,10 @@ Json analysis_to_json(const std::string& id, const Analysis& analysis) {
         line[list] = Json::array();
     for (const Panel& panel : analysis.panels) {
         if (!panel.label.empty()) {
-            line["sub_captions"].push_back(
-                {{"panel", line["panels"].size()}, {"label", panel.label}, {"text", panel.caption}});
+            line["sub_captions"].push_back({{"panel", line["panels"].size()},
+                                            {"label", panel.label},
+                                            {"text", panel.caption},
+                                            {"mentions", panel.mentions}});
         }
         line["panels"].push_back(box_to_json(panel.box));
         line["panel_types"].push_back(likeliest(panel.types));

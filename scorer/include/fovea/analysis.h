@@ -60,10 +60,11 @@ inline constexpr std::array<std::string_view, 30> panel_type_names{"ct",
 
 struct Panel {
     Box box;
-    std::string label;    ///< "A", where the caption has such a part.
-    std::string caption;  ///< That part.
+    std::string label;    ///< "A", as drawn in it or named by the caption; or a place, such as "left".
+    std::string caption;  ///< Its part of the caption.
     Descriptor descriptor;
     std::vector<LabelProbability> types;  ///< The likeliest first, down to a probability of 0.01.
+    std::vector<unsigned> mentions;       ///< Indexes of the Figure::mentions that cite it.
 };
 
 enum class PointerKind : std::uint8_t { arrow, curved_arrow, arrowhead, asterisk };

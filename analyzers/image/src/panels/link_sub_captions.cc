@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "fovea/plain_text.h"
 #include "panels/panels.h"
 
 namespace fovea {
@@ -26,39 +25,58 @@ void link_by_place(const std::vector<SubCaption>& parts, std::vector<Panel>& pan
     }
 }
 
-/// The part named by the only such letter in a panel, if there is just one.
-const SubCaption* part_drawn_in(const Panel& panel, const std::vector<SubCaption>& parts,
-                                const std::vector<Letter>& letters) {
-    const SubCaption* found = nullptr;
-    for (const Letter& letter : letters) {
-        if (letter.text.size() != 1 || !panel.box.contains(letter.box.centre())) continue;
-        const auto part = std::ranges::find(parts, lower_case(letter.text),
-                                            [](const SubCaption& each) { return lower_case(each.label); });
-        if (part == parts.end()) continue;
-        if (found != nullptr && found != &*part) return nullptr;
-        found = &*part;
+/// Names the panels between two known letters, where there are just as many of them as letters to go there.
+/// Reading order says nothing certain when the counts differ, and a wrong caption is worse than none.
+void fill_in(std::string& letters, const std::vector<SubCaption>& parts) {
+    std::string unused;
+    for (const SubCaption& part : parts) {
+        if (letters.find(part.label) == std::string::npos) unused += part.label;
     }
-    return found;
+    const bool counts_agree = std::ranges::count(letters, ' ') == std::ssize(unused);
+    for (size_t begin = letters.find(' '); begin != std::string::npos; begin = letters.find(' ', begin)) {
+        const size_t end = std::min(letters.size(), letters.find_first_not_of(' ', begin));
+        const char before = begin == 0 ? 'A' - 1 : letters[begin - 1],
+                   after = end == letters.size() ? 'Z' + 1 : letters[end];
+        const size_t first = counts_agree ? 0 : std::ranges::upper_bound(unused, before) - unused.begin();
+        const size_t last =
+            counts_agree ? end - begin : std::ranges::lower_bound(unused, after) - unused.begin();
+        if (last == first + (end - begin)) {
+            letters.replace(begin, end - begin, unused, first, end - begin);
+            unused.erase(first, end - begin);
+        }
+        begin = end;
+    }
 }
 
 }  // namespace
 
-void link_sub_captions(const std::vector<SubCaption>& parts, const std::vector<Letter>& letters,
+void link_sub_captions(const std::vector<SubCaption>& parts, std::string_view letters,
                        std::vector<Panel>& panels) {
-    if (parts.empty() || panels.size() < 2) return;
-    if (parts[0].label.size() > 1) return link_by_place(parts, panels);
-
-    const auto is_linked = [&](const SubCaption& part) {
-        return std::ranges::count(panels, part.label, &Panel::label) > 0;
-    };
-    for (Panel& panel : panels) {
-        const SubCaption* part = part_drawn_in(panel, parts, letters);
-        if (part != nullptr && !is_linked(*part)) link(panel, *part);
+    if (panels.size() < 2) return;
+    std::string names(letters);
+    names.resize(panels.size(), ' ');
+    if (!parts.empty() && parts[0].label.size() > 1) {
+        link_by_place(parts, panels);
+        if (std::ranges::count(names, ' ') > 0) return;
+    } else {
+        fill_in(names, parts);
     }
-    // Reading order says nothing certain when the counts differ, and a wrong caption is worse than none.
-    if (parts.size() != panels.size()) return;
-    for (Panel& panel : panels) {
-        if (panel.label.empty()) link(panel, *std::ranges::find_if_not(parts, is_linked));
+    for (size_t i = 0; i < panels.size(); ++i) {
+        if (names[i] == ' ') continue;
+        panels[i].label = names[i];
+        if (const auto part = std::ranges::find(parts, panels[i].label, &SubCaption::label);
+            part != parts.end())
+            panels[i].caption = part->text;
+    }
+}
+
+void link_mentions(const Figure& figure, std::vector<Panel>& panels) {
+    for (unsigned i = 0; i < figure.mentions.size(); ++i) {
+        const std::string cited = cited_panels(figure.mentions[i], figure.label);
+        for (Panel& panel : panels) {
+            if (panel.label.size() == 1 && cited.find(panel.label) != std::string::npos)
+                panel.mentions.push_back(i);
+        }
     }
 }
 

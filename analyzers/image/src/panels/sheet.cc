@@ -5,7 +5,7 @@
 namespace fovea {
 namespace {
 
-constexpr uchar paper = 238, black = 20;
+constexpr uchar black = 20;
 constexpr int sample_step = 4;
 
 uchar difference(uchar a, uchar b) {
@@ -16,12 +16,21 @@ uchar excess(uchar a, uchar b) {
     return std::max(a, b) - b;
 }
 
-}  // namespace
-
-float correlation(const cv::Mat1f& a, const cv::Mat1f& b) {
-    const cv::Mat1f first = a - cv::mean(a), second = b - cv::mean(b);
-    return first.dot(second) / (cv::norm(first) * cv::norm(second) + 1e-6);
+/// The darkest tone that counts as paper: a little below that of the border, if it is pale and even.
+int paper_threshold(const cv::Mat1b& tones) {
+    constexpr int white = 255, palest_ink = 17, darkest_paper = 205;
+    std::vector<uchar> border(tones[0], tones[0] + tones.cols);
+    border.insert(border.end(), tones[tones.rows - 1], tones[tones.rows - 1] + tones.cols);
+    for (int y = 0; y < tones.rows; y += sample_step)
+        border.insert(border.end(), {tones(y, 0), tones(y, tones.cols - 1)});
+    std::ranges::nth_element(border, border.begin() + std::ssize(border) / 2);
+    const uchar median = border[border.size() / 2];
+    const auto alike =
+        std::ranges::count_if(border, [&](uchar tone) { return difference(tone, median) < 3; });
+    return (median >= darkest_paper && 10 * alike > 7 * std::ssize(border) ? median : white) - palest_ink;
 }
+
+}  // namespace
 
 Sheet::Sheet(const cv::Mat& bgr) {
     cv::Mat1b grey, ink;
@@ -35,25 +44,8 @@ Sheet::Sheet(const cv::Mat& bgr) {
     }
     cv::transpose(cv::Mat(samples.height, grey.cols, CV_8U, grey.data, grey.step * sample_step),
                   tones_[columns]);
-    cv::threshold(grey, ink, paper - 1, 1, cv::THRESH_BINARY_INV);
+    cv::threshold(grey, ink, paper_threshold(tones_[rows]) - 1, 1, cv::THRESH_BINARY_INV);
     cv::integral(ink, ink_sums_);
-}
-
-cv::Rect Sheet::slice(cv::Rect box, Axis axis, int begin, int end) {
-    return axis == rows ? cv::Rect(box.x, box.y + begin, box.width, end - begin)
-                        : cv::Rect(box.x + begin, box.y, end - begin, box.height);
-}
-
-float Sheet::ink_share(cv::Rect box) const {
-    const cv::Point a = box.tl(), b = box.br();
-    return static_cast<float>(ink_sums_(b) - ink_sums_(a.y, b.x) - ink_sums_(b.y, a.x) + ink_sums_(a)) /
-           box.area();
-}
-
-std::vector<float> Sheet::ink_profile(cv::Rect box, Axis axis) const {
-    std::vector<float> profile(axis == rows ? box.height : box.width);
-    for (int i = 0; i < std::ssize(profile); ++i) profile[i] = ink_share(slice(box, axis, i, i + 1));
-    return profile;
 }
 
 cv::Mat1b Sheet::tones_of(cv::Rect box, Axis axis) const {
@@ -63,13 +55,12 @@ cv::Mat1b Sheet::tones_of(cv::Rect box, Axis axis) const {
 
 std::vector<Sheet::Line> Sheet::lines(cv::Rect box, Axis axis) const {
     const cv::Mat1b tones = tones_of(box, axis);
-    const std::vector<float> ink = ink_profile(box, axis);
     std::vector<Line> result(tones.rows);
     for (int y = 0; y < tones.rows; ++y) {
         const auto row = [&](int offset) { return tones[std::clamp(y + offset, 0, tones.rows - 1)]; };
         const uchar *up3 = row(-3), *up2 = row(-2), *up1 = row(-1), *here = row(0), *down1 = row(1),
                     *down2 = row(2), *down3 = row(3);
-        std::uint16_t dark = 0, step = 0, light_rule = 0, dark_rule = 0;
+        std::uint16_t dark = 0, busy = 0, step = 0, light_rule = 0, dark_rule = 0;
         for (int x = 0, end = tones.cols; x < end; ++x) {
             const uchar across = difference(up1[x], down1[x]);
             const uchar beside = std::max(difference(up3[x], up2[x]), difference(down2[x], down3[x]));
@@ -78,17 +69,20 @@ std::vector<Sheet::Line> Sheet::lines(cv::Rect box, Axis axis) const {
             light_rule += static_cast<uchar>(excess(here[x], std::max(up3[x], down3[x])) > 12);
             dark_rule += static_cast<uchar>(excess(std::min(up3[x], down3[x]), here[x]) > 12);
         }
+        for (int x = 1, end = tones.cols; x < end; ++x)
+            busy += static_cast<uchar>(difference(here[x - 1], here[x]) > 10);
         const float scale = 1.F / tones.cols;
-        result[y] = {ink[y], dark * scale, step * scale, std::max(light_rule, dark_rule) * scale};
+        result[y] = {ink_share(slice(box, axis, y, y + 1)), dark * scale, busy * scale, step * scale,
+                     std::max(light_rule, dark_rule) * scale};
     }
     return result;
 }
 
-cv::Rect Sheet::span_over(cv::Rect box, float least_ink) const {
+cv::Rect Sheet::inked_part(cv::Rect box) const {
     for (const Axis axis : {rows, columns}) {
         if (box.empty()) return {};
-        int begin = 0, end = axis == rows ? box.height : box.width;
-        const auto blank = [&](int i) { return ink_share(slice(box, axis, i, i + 1)) <= least_ink; };
+        int begin = 0, end = extent(box, axis);
+        const auto blank = [&](int i) { return ink_share(slice(box, axis, i, i + 1)) <= 0.004F; };
         while (begin < end && blank(begin)) ++begin;
         while (begin < end && blank(end - 1)) --end;
         box = slice(box, axis, begin, end);
@@ -99,9 +93,9 @@ cv::Rect Sheet::span_over(cv::Rect box, float least_ink) const {
 cv::Rect Sheet::trimmed(cv::Rect box) const {
     // A thin line that runs the length of an edge with paper just inside it is a frame, and goes too.
     for (int pass = 0; pass < 2; ++pass) {
-        box = span_over(box, 0.004F);
+        box = inked_part(box);
         for (const Axis axis : {rows, columns}) {
-            const int length = axis == rows ? box.height : box.width;
+            const int length = extent(box, axis);
             if (box.empty() || length < 24) continue;
             const auto frame_depth = [&](int edge, int inward) {
                 const auto ink = [&](int depth) {
@@ -119,32 +113,9 @@ cv::Rect Sheet::trimmed(cv::Rect box) const {
     return box;
 }
 
-bool Sheet::is_plain(cv::Rect box) const {
-    const cv::Mat1b tones = tones_of(box, rows);
-    const int middle = tones(tones.rows / 2, tones.cols / 2);
-    if (middle > 250) return false;
-    cv::Mat alike;
-    cv::inRange(tones, middle - 4, middle + 4, alike);
-    return cv::countNonZero(alike) > 0.86 * tones.total();
-}
-
 float Sheet::continuity(cv::Rect box, Axis axis, int line) const {
     const cv::Mat1b tones = tones_of(box, axis);
-    return correlation(tones.row(std::max(0, line - 4)), tones.row(std::min(tones.rows - 1, line + 4)));
-}
-
-float Sheet::solid_share(cv::Rect box) const {
-    const int side = std::max(8, std::max(bounds().width, bounds().height) / 40);
-    int solid = 0, all = 0;
-    for (int y = box.y; y + side <= box.br().y; y += side / 2) {
-        for (int x = box.x; x + side <= box.br().x; x += side / 2, ++all)
-            solid += static_cast<int>(ink_share({x, y, side, side}) > 0.93F);
-    }
-    return static_cast<float>(solid) / std::max(1, all);
-}
-
-cv::Rect Sheet::solid_core(cv::Rect box) const {
-    return span_over(box, 0.6F);
+    return correlation(tones[std::max(0, line - 4)], tones[std::min(tones.rows - 1, line + 4)], tones.cols);
 }
 
 }  // namespace fovea

@@ -6,9 +6,22 @@
 namespace fovea {
 
 /// Pearson's, and 0 if either has no variation.
-float correlation(const cv::Mat1f& a, const cv::Mat1f& b);
+template <class Value>
+float correlation(const Value* a, const Value* b, int count) {
+    using Sum = std::conditional_t<std::is_integral_v<Value>, int, float>;
+    Sum x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    for (int i = 0; i < count; ++i) {
+        x += a[i];
+        y += b[i];
+        xx += a[i] * a[i];
+        yy += b[i] * b[i];
+        xy += a[i] * b[i];
+    }
+    const double n = count, spread = (n * xx - 1.0 * x * x) * (n * yy - 1.0 * y * y);
+    return spread > 1e-3 ? static_cast<float>((n * xy - 1.0 * x * y) / std::sqrt(spread)) : 0;
+}
 
-/// A figure as marks on white paper.
+/// A figure as marks on paper, which is white or a pale tint.
 class Sheet {
   public:
     /// Rows of the figure, or its columns.
@@ -22,33 +35,38 @@ class Sheet {
     struct Line {
         float ink = 0;   ///< Not paper.
         float dark = 0;  ///< Nearly black.
-        float step =
-            0;  ///< Where the tone changes from the line before, far more than it does on either side.
+        float busy = 0;  ///< Where the tone changes along the line. A gutter of any colour has none.
+        float step = 0;  ///< Where it changes across the line, far more than on either side.
         float rule = 0;  ///< Where it is lighter, or else darker, than the lines 3 away on both sides.
+
+        float seam() const { return std::max(step, rule); }
     };
     std::vector<Line> lines(cv::Rect box, Axis axis) const;
 
     /// `box` without its blank margins. Empty if it is blank.
     cv::Rect trimmed(cv::Rect box) const;
-    float ink_share(cv::Rect box) const;
-    std::vector<float> ink_profile(cv::Rect box, Axis axis) const;
-    float mean_tone(cv::Rect box) const { return cv::mean(tones_of(box, rows))[0]; }
-    /// Whether `box` is a margin: nearly all of it has one tone, other than white.
-    bool is_plain(cv::Rect box) const;
+    int ink_count(cv::Rect box) const {
+        const cv::Point a = box.tl(), b = box.br();
+        return ink_sums_(b) - ink_sums_(a.y, b.x) - ink_sums_(b.y, a.x) + ink_sums_(a);
+    }
+    float ink_share(cv::Rect box) const {
+        return static_cast<float>(ink_count(box)) / static_cast<float>(std::max(1, box.area()));
+    }
     /// The correlation of the lines 4 before and 4 after one. It is high where a picture runs on under a
     /// drawn line.
     float continuity(cv::Rect box, Axis axis, int line) const;
-    /// The share of `box` that lies in broad patches of ink, as photographs do and line drawings do not.
-    float solid_share(cv::Rect box) const;
-    /// The part of `box` whose rows and columns are mostly ink: a photograph without the labels around it.
-    cv::Rect solid_core(cv::Rect box) const;
 
+    static int extent(cv::Rect box, Axis axis) { return axis == rows ? box.height : box.width; }
+    static int start(cv::Rect box, Axis axis) { return axis == rows ? box.y : box.x; }
+    static Axis other(Axis axis) { return axis == rows ? columns : rows; }
     /// The part of `box` from one line up to another, counted from its own first.
-    static cv::Rect slice(cv::Rect box, Axis axis, int begin, int end);
+    static cv::Rect slice(cv::Rect box, Axis axis, int begin, int end) {
+        return axis == rows ? cv::Rect(box.x, box.y + begin, box.width, end - begin)
+                            : cv::Rect(box.x + begin, box.y, end - begin, box.height);
+    }
 
   private:
-    cv::Rect span_over(cv::Rect box, float least_ink) const;
-
+    cv::Rect inked_part(cv::Rect box) const;
     cv::Mat1b tones_of(cv::Rect box, Axis axis) const;
 
     /// Every fourth pixel of each row, and of each column, so that both are scanned in memory order.

@@ -69,16 +69,22 @@ Overlays overlays_from_notes(std::string_view notes, const std::vector<Pointer>&
     return overlays;
 }
 
-std::string frame_notes(const std::vector<cv::Rect>& frames) {
+std::string layout_notes(const Layout& layout) {
     ByteWriter writer;
-    for (const cv::Rect& frame : frames) {
+    writer.text(layout.letters);
+    for (const cv::Rect& frame : layout.frames) {
         for (const int value : {frame.x, frame.y, frame.width, frame.height}) writer.varint(value);
     }
     return writer.bytes;
 }
 
+std::string_view letters_from_notes(std::string_view notes) {
+    return ByteReader(notes).text();
+}
+
 std::vector<cv::Rect> frames_from_notes(std::string_view notes, cv::Size size) {
     ByteReader reader(notes);
+    reader.text();
     std::vector<cv::Rect> frames;
     do {
         const int x = read_at_most(reader, size.width), y = read_at_most(reader, size.height);

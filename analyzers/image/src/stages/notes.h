@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fovea/analyze.h"
+#include "panels/panels.h"
 #include "pointers/find_pointers.h"
 
 // The notes that let a stage run without repeating those before it. They are exact, and in the pixels of the
@@ -13,8 +14,9 @@ std::string overlay_notes(const Overlays& overlays);
 /// `pointers` supplies what the notes lack, such as kinds and phrases. The result has no letters.
 Overlays overlays_from_notes(std::string_view notes, const std::vector<Pointer>& pointers, cv::Size size);
 
-/// The panels' frames.
-std::string frame_notes(const std::vector<cv::Rect>& frames);
+/// The panels' letters, and then their frames.
+std::string layout_notes(const Layout& layout);
+std::string_view letters_from_notes(std::string_view notes);
 std::vector<cv::Rect> frames_from_notes(std::string_view notes, cv::Size size);
 
 /// The box and panel of each pointer's region. Empty without pointers.

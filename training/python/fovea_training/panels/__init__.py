@@ -1,0 +1,1 @@
+"""The models that cut a figure into panels."""
