@@ -119,6 +119,8 @@ std::string serialise_analysis(const Analysis& analysis) {
         out.text(panel.label);
         out.text(panel.caption);
         write_labels(out, panel.types);
+        out.varint(panel.mentions.size());
+        for (const unsigned mention : panel.mentions) out.varint(mention);
         write_region(out, {panel.box, panel.descriptor});
     }
     write_region(out, {{}, analysis.whole});
@@ -153,6 +155,8 @@ Analysis unserialise_analysis(std::string_view bytes) {
         panel.label = in.text();
         panel.caption = in.text();
         panel.types = read_labels(in);
+        panel.mentions.resize(in.count());
+        for (unsigned& mention : panel.mentions) mention = static_cast<unsigned>(in.varint());
         Region region = read_region(in);
         panel.box = region.box;
         panel.descriptor = std::move(region.descriptor);

@@ -10,6 +10,7 @@
 #include "fovea/plain_text.h"
 #include "fovea/sub_captions.h"
 #include "panels/panels.h"
+#include "stages/stage.h"
 #include "support/files.h"
 #include "test_pictures.h"
 
@@ -177,13 +178,48 @@ BOOST_AUTO_TEST_CASE(panel_counts_on_the_half_that_was_not_used_for_tuning) {
         const Figure figure = figure_of(record);
         const size_t wanted = record["panels"],
                      found = split_panels(decode_image(read_file(figure.image)).pixels,
-                                          std::ssize(split_caption(figure.caption)))
-                                 .size();
+                                          split_caption(figure.caption))
+                                 .frames.size();
         right.add(found == wanted);
         if (wanted > 1) of_several.add(found == wanted);
     }
     CHECK_NEAR(right.value(), 0.860, 0.01);
     CHECK_NEAR(of_several.value(), 0.718, 0.015);
+}
+
+BOOST_AUTO_TEST_CASE(panels_of_the_literature_as_score_figures_counts_them) {
+    Share whole, letters;
+    double matched = 0, boxes = 0;
+    for (const json& record : records_of("literature/labels-test.jsonl")) {
+        const Figure figure = figure_of(record);
+        const std::string bytes = read_file(figure.image);
+        const AnalysisOptions options;
+        Analysis analysis;
+        Workspace work(analysis, figure, options, [&] { return std::string_view(bytes); });
+        analysis.stages["panels"].notes = panels_stage.run(work).value().notes;
+        sub_captions_stage.run(work);
+        const std::vector<Panel>& found = analysis.panels;
+        if (record["panels"].size() == 1) {
+            whole.add(found.size() == 1);
+            continue;
+        }
+        std::set<const Panel*> hits;
+        for (const json& panel : record["panels"]) {
+            const json& box = panel["box"];
+            const auto shared = [&](const Panel& each) {
+                return overlap(each.box, {box[0], box[1], box[2], box[3]});
+            };
+            const Panel& best = *std::ranges::max_element(found, {}, shared);
+            if (shared(best) >= 0.6F) hits.insert(&best);
+            if (const std::string letter = panel["letter"]; !letter.empty())
+                letters.add(shared(best) >= 0.6F && lower_case(best.label) == lower_case(letter));
+        }
+        matched += double(hits.size());
+        boxes += double(found.size() + record["panels"].size());
+    }
+    CHECK_NEAR(2 * matched / boxes, 0.88, 0.015);
+    CHECK_NEAR(whole.value(), 0.96, 0.02);
+    CHECK_NEAR(letters.value(), 0.88, 0.015);
 }
 
 BOOST_AUTO_TEST_CASE(modality_of_the_figures_that_no_model_learned_from) {

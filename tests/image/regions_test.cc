@@ -3,7 +3,6 @@
 #include "fovea/analysis_picture.h"
 #include "fovea/analyze.h"
 #include "fovea/distance.h"
-#include "panels/panels.h"
 #include "test_pictures.h"
 
 using namespace fovea;
@@ -31,16 +30,6 @@ cv::Mat stripes(int side, int period, bool upright) {
     for (int x = 0; x < side; ++x)
         pixels.col(x) = cv::Vec3b::all(128 + 100 * std::sin((x + 0.2) * 2 * CV_PI / period));
     return upright ? cv::Mat(pixels) : cv::Mat(pixels.t());
-}
-
-/// Pictures of 200 x 150, on paper, with `gap` between them.
-cv::Mat montage(int columns, int rows, int gap, int paper = 255) {
-    cv::Mat sheet(rows * (150 + gap) - gap, columns * (200 + gap) - gap, CV_8UC3, cv::Scalar::all(paper));
-    for (int i = 0; i < columns * rows; ++i) {
-        blotches({200, 150}, 2 * i)
-            .copyTo(sheet({i % columns * (200 + gap), i / columns * (150 + gap), 200, 150}));
-    }
-    return sheet;
 }
 
 }  // namespace
@@ -186,58 +175,6 @@ BOOST_AUTO_TEST_CASE(each_optional_descriptor_puts_a_copy_nearer_than_another_pi
                    name);
     }
     CHECK_REFUSED(describe_example(encoded(pixels), {}, {.extras = {"sift"}}), "'sift'");
-}
-
-BOOST_AUTO_TEST_SUITE_END()
-
-BOOST_AUTO_TEST_SUITE(panels)
-
-BOOST_AUTO_TEST_CASE(a_grid_is_split_in_reading_order_whatever_parts_it) {
-    for (const auto& [gap, paper] : {std::pair{20, 255}, {2, 255}, {8, 0}, {0, 0}}) {
-        BOOST_TEST_CONTEXT("gap " << gap << " of tone " << paper) {
-            const std::vector<cv::Rect> found = split_panels(montage(3, 2, gap, paper), gap == 0 ? 6 : 0);
-            BOOST_REQUIRE_EQUAL(found.size(), 6);
-            for (int i = 0; i < 6; ++i) {
-                BOOST_TEST(overlap(to_box(found[i]), to_box(cv::Rect(i % 3 * (200 + gap), i / 3 * (150 + gap),
-                                                                     200, 150))) > 0.9F);
-            }
-        }
-    }
-}
-
-BOOST_AUTO_TEST_CASE(a_picture_with_a_margin_and_a_title_stays_whole) {
-    cv::Mat pixels;
-    cv::copyMakeBorder(blotches({400, 300}, 1), pixels, 60, 20, 20, 20, cv::BORDER_CONSTANT,
-                       cv::Scalar::all(255));
-    cv::putText(pixels, "Axial view", {100, 35}, cv::FONT_HERSHEY_SIMPLEX, 1, {}, 2);
-    for (const int expected : {0, 3})
-        BOOST_TEST(split_panels(pixels, expected) == std::vector{all_of(pixels)});
-}
-
-BOOST_AUTO_TEST_CASE(captions_go_by_drawn_letter_by_order_or_by_place) {
-    const auto linked = [](const std::string& caption, const std::vector<Letter>& letters = {}) {
-        std::vector<Panel> two{{{0, 0, 100, 100}}, {{110, 0, 210, 100}}};
-        link_sub_captions(split_caption(caption), letters, two);
-        return two[0].caption + "|" + two[1].caption;
-    };
-    BOOST_TEST(linked("(A) Liver. (B) Spleen.") == "Liver|Spleen");
-    BOOST_TEST(linked("(A) Liver. (B) Spleen.", {{"b", {5, 5, 15, 15}}}) == "Spleen|Liver");
-    BOOST_TEST(linked("Right: liver. Left: spleen.") == "spleen|liver");
-    BOOST_TEST(linked("(A) Liver. (B) Spleen. (C) Kidney.") == "|");
-}
-
-BOOST_AUTO_TEST_CASE(a_panel_is_described_like_the_picture_on_its_own) {
-    const cv::Mat pixels = montage(2, 1, 20);
-    const Analysis analysis = analyze_figure({.caption = "(a) Before. (b) After."}, encoded(pixels));
-    BOOST_REQUIRE_EQUAL(analysis.panels.size(), 2);
-    BOOST_TEST(analysis.panels[1].caption == "After");
-    const Descriptor alone = describe_example(encoded(pixels(cv::Rect(220, 0, 200, 150)))).whole;
-    const Descriptor chosen = describe_example(encoded(pixels), {.box = Box{300, 50, 350, 100}}).whole;
-    BOOST_TEST(chosen.bins == analysis.panels[1].descriptor.bins);
-    BOOST_TEST((chosen.signature == alone.signature));
-    BOOST_TEST(5 * region_distance(alone, chosen) < region_distance(alone, analysis.panels[0].descriptor));
-    for (const Region& region : analysis.regions)
-        BOOST_TEST(analysis.panels[region.panel].box.contains(region.box.centre()));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

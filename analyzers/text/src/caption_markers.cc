@@ -21,6 +21,12 @@ bool is_lone_letter(const Token& token) {
     return token.end - token.begin == 1 && token.word.size() == 1 && is_lower(token.word[0]);
 }
 
+/// "C1", which labels a part of panel C.
+bool is_numbered_letter(const Token& token) {
+    return token.end - token.begin == 2 && token.word.size() == 2 && is_lower(token.word[0]) &&
+           is_digit(token.word[1]);
+}
+
 bool ends_with_any(std::string_view text, std::string_view characters) {
     return !text.empty() && characters.find(text.back()) != text.npos;
 }
@@ -131,7 +137,8 @@ class MarkerReader {
         const bool named = (word(index) == "panel" || word(index) == "panels") &&
                            index + 1 < tokens_.size() && tokens_[index + 1].gap == Token::Gap::space &&
                            is_lone_letter(tokens_[index + 1]);
-        const bool letter = named || is_lone_letter(tokens_[index]);
+        const bool numbered = is_numbered_letter(tokens_[index]);
+        const bool letter = named || numbered || is_lone_letter(tokens_[index]);
         if (letter) read_letters(named ? index + 1 : index, marker);
         if (!letter && !read_place(marker)) return std::nullopt;
         marker.end = tokens_[marker.next_token - 1].end;
@@ -146,11 +153,14 @@ class MarkerReader {
         if (marker.bracketed) marker.begin = &before.back() - caption_.data();
         const std::string_view preceding = between(0, marker.begin);
         marker.opens_sentence = preceding.empty() || ends_with_any(preceding, ".:;?!");
+        if (numbered && !(marker.bracketed && marker.opens_sentence)) return std::nullopt;
         // "vitamin A." closes a sentence, and "B. subtilis" is a species.
         const bool punctuated = after.starts_with(':') || after.starts_with(',') ||
                                 (letter && after.starts_with(". ") && !is_lower(after[2]));
+        const bool ends_list =
+            letter && word(index - 1) == "and" && (after.starts_with(',') || after.starts_with(':'));
         if (marker.bracketed ||
-            (!is_in_brackets(preceding) && (closed || (marker.opens_sentence && punctuated)))) {
+            (!is_in_brackets(preceding) && (closed || (marker.opens_sentence && punctuated) || ends_list))) {
             marker.end = after.data() + 1 - caption_.data();
             if (marker.bracketed && continued) {
                 const size_t close = after.substr(0, 200).find_first_of(")]");
@@ -195,6 +205,8 @@ std::vector<Marker> in_sequence(const std::vector<Marker>& markers) {
         seen |= letters_of({marker});
         kept.push_back(marker);
     }
+    // "Anteroposterior (a-p) view"; "a and b are distances"
+    if (kept.size() == 1 && (kept[0].bare || (!kept[0].opens_sentence && seen.count() > 8))) return {};
     return seen[0] && seen[1] ? kept : std::vector<Marker>{};
 }
 

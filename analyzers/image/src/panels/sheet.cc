@@ -6,7 +6,7 @@ namespace fovea {
 namespace {
 
 constexpr uchar black = 20;
-constexpr int sample_step = 4;
+constexpr int sample_step = 4, block = 16;
 
 uchar difference(uchar a, uchar b) {
     return std::max(a, b) - std::min(a, b);
@@ -36,7 +36,11 @@ Sheet::Sheet(const cv::Mat& bgr) {
     cv::Mat1b grey, ink;
     cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
     const cv::Size samples = (grey.size() + cv::Size(sample_step - 1, sample_step - 1)) / sample_step;
-    tones_[rows].create(grey.rows, samples.width);
+    const auto padded = [](int height, int width) {
+        return cv::Mat1b(height, width + block, uchar{0}).colRange(0, width);
+    };
+    tones_[rows] = padded(grey.rows, samples.width);
+    tones_[columns] = padded(grey.cols, samples.height);
     for (int y = 0; y < grey.rows; ++y) {
         const uchar* from = grey[y];
         uchar* __restrict to = tones_[rows][y];
@@ -56,21 +60,29 @@ cv::Mat1b Sheet::tones_of(cv::Rect box, Axis axis) const {
 std::vector<Sheet::Line> Sheet::lines(cv::Rect box, Axis axis) const {
     const cv::Mat1b tones = tones_of(box, axis);
     std::vector<Line> result(tones.rows);
+    // Rows are read in whole blocks, with a mask, since a scalar loop over the rest would take most of the
+    // time.
+    const int blocks = (tones.cols - 1) / block + 1;
+    std::vector<uchar> mask(blocks * block + 1);
+    std::fill_n(mask.begin(), tones.cols, 1);
+    const uchar* inside = mask.data();
     for (int y = 0; y < tones.rows; ++y) {
         const auto row = [&](int offset) { return tones[std::clamp(y + offset, 0, tones.rows - 1)]; };
         const uchar *up3 = row(-3), *up2 = row(-2), *up1 = row(-1), *here = row(0), *down1 = row(1),
                     *down2 = row(2), *down3 = row(3);
         std::uint16_t dark = 0, busy = 0, step = 0, light_rule = 0, dark_rule = 0;
-        for (int x = 0, end = tones.cols; x < end; ++x) {
-            const uchar across = difference(up1[x], down1[x]);
-            const uchar beside = std::max(difference(up3[x], up2[x]), difference(down2[x], down3[x]));
-            dark += static_cast<uchar>(here[x] < black);
-            step += static_cast<uchar>(excess(across / 2, beside) > 2);
-            light_rule += static_cast<uchar>(excess(here[x], std::max(up3[x], down3[x])) > 12);
-            dark_rule += static_cast<uchar>(excess(std::min(up3[x], down3[x]), here[x]) > 12);
+        for (int i = 0; i < blocks * block; ++i) {
+            const uchar across = difference(up1[i], down1[i]);
+            const uchar beside = std::max(difference(up3[i], up2[i]), difference(down2[i], down3[i]));
+            const auto count = [&](bool found, int at) -> uchar {
+                return static_cast<uchar>(found) & inside[at];
+            };
+            dark += count(here[i] < black, i);
+            busy += count(difference(here[i], here[i + 1]) > 10, i + 1);
+            step += count(excess(across / 2, beside) > 2, i);
+            light_rule += count(excess(here[i], std::max(up3[i], down3[i])) > 12, i);
+            dark_rule += count(excess(std::min(up3[i], down3[i]), here[i]) > 12, i);
         }
-        for (int x = 1, end = tones.cols; x < end; ++x)
-            busy += static_cast<uchar>(difference(here[x - 1], here[x]) > 10);
         const float scale = 1.F / tones.cols;
         result[y] = {ink_share(slice(box, axis, y, y + 1)), dark * scale, busy * scale, step * scale,
                      std::max(light_rule, dark_rule) * scale};

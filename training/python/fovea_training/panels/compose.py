@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from ..drawn.style import chance
 from ..images import Pixels
 
 Box = tuple[int, int, int, int]
@@ -37,10 +38,6 @@ class Composed:
 def font(family: str, bold: bool, size: int) -> ImageFont.FreeTypeFont:
     properties = font_manager.FontProperties(family=family, weight="bold" if bold else "normal")
     return ImageFont.truetype(font_manager.findfont(properties), size)
-
-
-def chance(probability: float) -> bool:
-    return random.random() < probability
 
 
 def without_letter(pixels: Pixels) -> Pixels:

@@ -8,8 +8,9 @@ from typing import Any
 from PIL import Image
 
 from ..data_sets import DataSets
+from ..drawn.style import chance
 from ..images import content_box, crop
-from .compose import Composer, Tile, chance, marked_scan, without_letter
+from .compose import Composer, Tile, marked_scan, without_letter
 
 Record = dict[str, Any]
 FOLDS = 3
