@@ -1,5 +1,5 @@
 // How often the number of panels is right, on records that have a `panels` count.
-// The records fall into two halves by their ids. The splitter's constants were chosen on the first.
+// The records fall into two halves by their ids. The splitter's models learned from the first.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -56,7 +56,7 @@ int main(int argc, char** argv) try {
     }
     for (int half = 0; half < (argc > 2 ? 1 : 2); ++half) {
         fmt::print("{} half: right {}, of several {}, single radiology split {}, right without captions {}\n",
-                   half == 0 ? "tuning" : "held-out", right[half].text(), several[half].text(),
+                   half == 0 ? "training" : "held-out", right[half].text(), several[half].text(),
                    split[half].text(), uncaptioned[half].text());
     }
 } catch (const std::exception& error) {

@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(a_panel_is_described_like_the_picture_on_its_own) {
     const Descriptor alone = describe_example(encoded(pixels(cv::Rect(220, 0, 200, 150)))).whole;
     const Descriptor chosen = describe_example(encoded(pixels), {.box = Box{300, 50, 350, 100}}).whole;
     BOOST_TEST(chosen.bins == analysis.panels[1].descriptor.bins);
-    BOOST_TEST(chosen.signature == alone.signature);
+    BOOST_TEST((chosen.signature == alone.signature));
     BOOST_TEST(5 * region_distance(alone, chosen) < region_distance(alone, analysis.panels[0].descriptor));
     for (const Region& region : analysis.regions)
         BOOST_TEST(analysis.panels[region.panel].box.contains(region.box.centre()));

@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(segmentation_covering) {
     CHECK_NEAR(covered / pixels, 0.555, 0.005);
 }
 
-BOOST_AUTO_TEST_CASE(panel_counts_on_the_half_that_was_not_used_for_tuning) {
+BOOST_AUTO_TEST_CASE(panel_counts_on_the_half_that_was_not_used_for_training) {
     Share right, of_several;
     for (const json& record : records_of("modality/figures.jsonl")) {
         if (!record.contains("panels") || hash_bytes(record["id"].get<std::string>()) % 2 == 0) continue;
