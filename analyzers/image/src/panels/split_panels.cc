@@ -29,11 +29,15 @@ bool is_plainly_whole(LayoutEvidence& evidence, const PanelModels& models) {
                                [](float chance) { return chance < 0.04F; });
 }
 
-/// The advantage of having as many panels as the caption has parts. An unbroken run of letters overrules it.
-float trust_in_caption(const LayoutEvidence& evidence) {
-    const std::vector<PanelLetter>& run = evidence.run().letters;
-    const bool unbroken = run.size() > 1 && run.back().name - 'A' + 1 == std::ssize(run);
-    return unbroken && std::ssize(run) != evidence.lettered_parts() ? 0 : 3;
+/// The number of panels to favour, and its advantage: that of an unbroken run of letters, or of the caption's
+/// parts.
+std::pair<int, float> favoured_count(const LayoutEvidence& evidence) {
+    const LetterRun& run = evidence.run();
+    const int letters = static_cast<int>(run.letters.size()), parts = evidence.lettered_parts();
+    const bool unbroken = letters > 1 && run.letters.back().name - 'A' + 1 == letters;
+    if (!unbroken || letters == parts) return {parts, 3};
+    // The last letter may have been missed, or the letters may label something else.
+    return {letters, letters > parts && run.merit > 2 ? 3 : 0};
 }
 
 }  // namespace
@@ -47,7 +51,8 @@ Layout split_panels(const cv::Mat& pixels, const std::vector<SubCaption>& parts,
     evidence.read_letters(letters());
     const std::vector<Piece> pieces = explore_cuts(
         evidence, [&](cv::Rect, const Survey& survey) { return models.cut_probabilities(survey); });
-    Layout layout{best_partition(pieces, models, evidence.lettered_parts(), trust_in_caption(evidence))};
+    const auto [count, advantage] = favoured_count(evidence);
+    Layout layout{best_partition(pieces, models, count, advantage)};
     if (layout.frames.size() == 1) return whole;
     put_in_reading_order(layout.frames);
     for (const cv::Rect& frame : layout.frames) layout.letters += letter_in(frame, evidence.run());

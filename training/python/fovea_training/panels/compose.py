@@ -102,13 +102,13 @@ class Composer:
     """Draws one figure. Its style is chosen once, as an author's is."""
 
     def __init__(self, tiles: list[Tile]) -> None:
-        self.montage = chance(0.27)
+        self.montage = chance(0.35)
         self.tiles = [tile for tile in tiles if tile.photograph or not self.montage]
         self.regular = chance(0.7 if self.montage else 0.5)
-        self.lettered = chance(0.6 if self.regular else 0.75 if self.montage else 0.9)
+        self.lettered = chance(0.5 if self.montage else 0.62 if self.regular else 0.9)
         self.width = random.randint(600, 1100)
-        self.paper = "black" if self.montage and chance(0.25) else "white"
-        spacing = random.choice([0, 0.003, 0.005, 0.01, 0.02] if self.montage else [0.004, 0.01, 0.02, 0.03, 0.05])
+        self.paper = "black" if self.montage and chance(0.35) else "white"
+        spacing = random.choice([0, 0.003, 0.005, 0.01, 0.015, 0.025] if self.montage else [0.004, 0.01, 0.02, 0.03, 0.05])
         self.gaps = (self._gap(spacing), self._gap(spacing))
         self.family, self.bold = random.choice(FONTS), chance(0.7)
         self.letter_size = round(self.width * random.uniform(0.016, 0.042))

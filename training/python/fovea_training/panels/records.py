@@ -74,11 +74,11 @@ def composed_records(tiles: list[list[Tile]], drawn: list[tuple[str, Path]], fol
             record["caption"] = " ".join(f"({letter}) Part." for letter in string.ascii_uppercase[:parts])
         # Pictures taken out of PDFs may have lost their lettering.
         records.append(record | {"image": str(path), "boxes": composed.boxes, "letters": "caption" not in record or chance(0.88)})
-    for number, plot in enumerate(random.sample(plots, total // 3)):
+    for number, plot in enumerate(random.sample(plots, total // 4)):
         with Image.open(plot.path) as picture:
             box = [0, 0, *picture.size]
         records.append({"id": f"drawn-{number}", "image": str(plot.path), "fold": number % FOLDS, "weight": DRAWN, "boxes": [box]})
-    for number in range(total // 8):
+    for number in range(total // 12):
         fold, path = number % FOLDS, folder / f"marked-{number}.jpg"
         scan = marked_scan(random.choice([tile for tile in tiles[fold] if tile.kind == "scan"]))
         scan.save(path, quality=85)

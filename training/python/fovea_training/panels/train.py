@@ -8,7 +8,7 @@ from ..workshop import REPOSITORY, Workshop
 from .examples import Program
 from .records import FOLDS, composed_records, real_records
 
-COMPOSED = 1800
+COMPOSED = 2100
 DRAWN_PANELS = 4000
 
 
