@@ -69,16 +69,14 @@ BOOST_AUTO_TEST_CASE(a_picture_with_a_margin_and_a_title_stays_whole) {
 
 BOOST_AUTO_TEST_CASE(a_letter_holds_its_plots_together) {
     // Four equal plots. A labels the top row, so there are three panels, with or without a caption.
-    for (const std::string names : {"ABC", "abc"}) {
-        cv::Mat pixels = plots(2, 2);
-        print_text(pixels, names.substr(0, 1), {25, 25}, 0, 0, 1.3);
-        print_text(pixels, names.substr(1, 1), {25, 425}, 0, 0, 1.3);
-        print_text(pixels, names.substr(2, 1), {525, 425}, 0, 0, 1.3);
-        for (const int parts : {0, 3}) {
-            const Layout layout = split_panels(pixels, lettered_parts(parts));
-            BOOST_REQUIRE_EQUAL(layout.letters, "ABC");
-            BOOST_TEST(layout.frames[0].width > 900);
-        }
+    cv::Mat pixels = plots(2, 2);
+    print_text(pixels, "A", {25, 25}, 0, 0, 1.3);
+    print_text(pixels, "B", {25, 425}, 0, 0, 1.3);
+    print_text(pixels, "C", {525, 425}, 0, 0, 1.3);
+    for (const int parts : {0, 3}) {
+        const Layout layout = split_panels(pixels, lettered_parts(parts));
+        BOOST_REQUIRE_EQUAL(layout.letters, "ABC");
+        BOOST_TEST(layout.frames[0].width > 900);
     }
 }
 

@@ -183,8 +183,8 @@ BOOST_AUTO_TEST_CASE(panel_counts_on_the_half_that_was_not_used_for_training) {
         right.add(found == wanted);
         if (wanted > 1) of_several.add(found == wanted);
     }
-    CHECK_NEAR(right.value(), 0.860, 0.01);
-    CHECK_NEAR(of_several.value(), 0.718, 0.015);
+    CHECK_NEAR(right.value(), 0.914, 0.01);
+    CHECK_NEAR(of_several.value(), 0.772, 0.015);
 }
 
 BOOST_AUTO_TEST_CASE(panels_of_the_literature_as_score_figures_counts_them) {
@@ -217,9 +217,9 @@ BOOST_AUTO_TEST_CASE(panels_of_the_literature_as_score_figures_counts_them) {
         matched += double(hits.size());
         boxes += double(found.size() + record["panels"].size());
     }
-    CHECK_NEAR(2 * matched / boxes, 0.88, 0.015);
-    CHECK_NEAR(whole.value(), 0.96, 0.02);
-    CHECK_NEAR(letters.value(), 0.88, 0.015);
+    CHECK_NEAR(2 * matched / boxes, 0.865, 0.015);
+    CHECK_NEAR(whole.value(), 0.973, 0.02);
+    CHECK_NEAR(letters.value(), 0.883, 0.015);
 }
 
 BOOST_AUTO_TEST_CASE(modality_of_the_figures_that_no_model_learned_from) {

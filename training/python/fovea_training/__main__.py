@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from .data_sets import DataSets
+from .panels.train import train_panels
 from .pictures.train import train_pictures
 from .words.train import train_words
 from .workshop import Workshop
@@ -15,6 +16,7 @@ from .workshop import Workshop
 STEPS: dict[str, Callable[[Workshop], None]] = {
     "pictures": train_pictures,
     "words": train_words,
+    "panels": train_panels,
 }
 
 

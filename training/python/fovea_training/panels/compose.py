@@ -5,6 +5,7 @@ import random
 import string
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -17,7 +18,15 @@ from ..images import Pixels
 
 Box = tuple[int, int, int, int]
 FONTS = ["Liberation Sans"] * 4 + ["Liberation Serif"] * 2 + ["DejaVu Sans"]
-TITLES = ["Control", "Wild type", "Day 14", "Time after treatment (h)", "Relative expression", "Merge", "10 µM"]
+TITLES = [
+    "Control",
+    "Wild type",
+    "Day 14",
+    "Time after treatment (h)",
+    "Relative expression",
+    "Merge",
+    "10 µM",
+]
 
 
 @dataclass
@@ -59,8 +68,12 @@ def marked_scan(tile: Tile) -> Image.Image:
     if chance(0.3):
         inset = picture.crop((width // 3, height // 3, width // 2, height // 2))
         side = random.uniform(0.25, 0.45)
-        inset = ImageOps.expand(inset.resize((round(width * side), round(height * side))), random.randint(0, 3), "white")
-        picture.paste(inset, (random.choice([0, width - inset.width]), random.choice([0, height - inset.height])))
+        inset = ImageOps.expand(
+            inset.resize((round(width * side), round(height * side))), random.randint(0, 3), "white"
+        )
+        picture.paste(
+            inset, (random.choice([0, width - inset.width]), random.choice([0, height - inset.height]))
+        )
     pen, colour = ImageDraw.Draw(picture), random.choice(["white", "black", "yellow", "red"])
     for _ in range(random.randint(0, 3)):
         at, start, end = random.uniform(0.2, 0.8), random.uniform(-0.1, 0.3), random.uniform(0.7, 1.1)
@@ -76,7 +89,7 @@ def divide(box: Box, shares: list[float], gap: int, across: bool) -> list[Box]:
     x0, y0, x1, y1 = box
     start, length = (x0, x1 - x0) if across else (y0, y1 - y0)
     edges = np.round(start + np.cumsum([0, *shares]) / sum(shares) * (length + gap)).astype(int).tolist()
-    spans = [(begin, max(begin + 8, end - gap)) for begin, end in zip(edges, edges[1:])]
+    spans = [(begin, max(begin + 8, end - gap)) for begin, end in pairwise(edges)]
     return [(begin, y0, end, y1) if across else (x0, begin, x1, end) for begin, end in spans]
 
 
@@ -108,16 +121,22 @@ class Composer:
         self.lettered = chance(0.5 if self.montage else 0.62 if self.regular else 0.9)
         self.width = random.randint(600, 1100)
         self.paper = "black" if self.montage and chance(0.35) else "white"
-        spacing = random.choice([0, 0.003, 0.005, 0.01, 0.015, 0.025] if self.montage else [0.004, 0.01, 0.02, 0.03, 0.05])
+        spacing = random.choice(
+            [0, 0.003, 0.005, 0.01, 0.015, 0.025] if self.montage else [0.004, 0.01, 0.02, 0.03, 0.05]
+        )
         self.gaps = (self._gap(spacing), self._gap(spacing))
         self.family, self.bold = random.choice(FONTS), chance(0.7)
         self.letter_size = round(self.width * random.uniform(0.016, 0.042))
         self.alphabet = string.ascii_uppercase if chance(0.68) else string.ascii_lowercase
-        self.form = random.choice(["{}"] * (9 if self.alphabet.isupper() else 3) + ["({})", "({})", "{})", "{}."])
+        self.form = random.choice(
+            ["{}"] * (9 if self.alphabet.isupper() else 3) + ["({})", "({})", "{})", "{}."]
+        )
         places = {"inside": 6, "inside low": 2, "above": 1, "below": 1.5}
         if not self.montage:
             places = {"above": 4, "beside": 3, "corner": 3, "below": 1.3, "title": 0.7, "inside": 1}
-        self.place = random.choices(list(places), list(places.values()))[0] if self.paper == "white" else "inside"
+        self.place = (
+            random.choices(list(places), list(places.values()))[0] if self.paper == "white" else "inside"
+        )
         self.inset = (random.uniform(0, 0.9) if not self.montage or chance(0.25) else 0.0) ** 2
         self.framed = not self.montage and chance(0.06)
 
@@ -125,8 +144,10 @@ class Composer:
         return round(self.width * spacing * random.uniform(0.6, 1.4))
 
     def compose(self) -> Composed:
-        rows, columns = random.choice([(1, 2), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (2, 2), (2, 3), (3, 2)] * 2
-                                      + [(3, 3), (4, 2), (2, 4), (3, 4), (4, 3), (4, 1), (1, 4), (5, 2), (2, 5), (2, 6), (4, 4)])
+        rows, columns = random.choice(
+            [(1, 2), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (2, 2), (2, 3), (3, 2)] * 2
+            + [(3, 3), (4, 2), (2, 4), (3, 4), (4, 3), (4, 1), (1, 4), (5, 2), (2, 5), (2, 6), (4, 4)]
+        )
         if not self.regular:
             rows, columns = random.choice([1, 2, 2, 2, 3, 3, 4]), 2
         height = round(self.width * rows / columns * random.uniform(0.6, 1.05))
@@ -142,9 +163,13 @@ class Composer:
             if chance(0.1):
                 cells.sort()
         else:
-            cells = irregular(area, min(rows, 3), self.gaps, True) if 1 < rows < 4 and chance(0.25) else irregular(area, rows, self.gaps, False)
+            cells = (
+                irregular(area, min(rows, 3), self.gaps, True)
+                if 1 < rows < 4 and chance(0.25)
+                else irregular(area, rows, self.gaps, False)
+            )
         kind = random.choice(self.tiles).kind
-        boxes = [self._panel(cell, name, kind) for cell, name in zip(cells, self.alphabet)]
+        boxes = [self._panel(cell, name, kind) for cell, name in zip(cells, self.alphabet, strict=False)]
         return Composed(self.page, boxes, self.lettered)
 
     def _shared_titles(self, box: Box, columns: int) -> Box:
@@ -158,7 +183,9 @@ class Composer:
                 y1 -= 2 * size
             if chance(0.3 if self.montage else 0.12):
                 for column in range(columns):
-                    self.pen.text((x1 * (column + 0.5) / columns, 0), random.choice(TITLES[:3]), "black", face, "ma")
+                    self.pen.text(
+                        (x1 * (column + 0.5) / columns, 0), random.choice(TITLES[:3]), "black", face, "ma"
+                    )
                 y0 += size * 3 // 2
             if chance(0.25 if self.montage else 0.15):
                 title = Image.new("RGB", (y1, size * 3 // 2), "white")
@@ -174,8 +201,12 @@ class Composer:
     def _panel(self, cell: Box, name: str, kind: str) -> Box:
         x0, y0, x1, y1 = cell
         size = self.letter_size
-        room = {"above": (x0, y0 + size * 5 // 4, x1, y1), "beside": (x0 + size * 5 // 4, y0, x1, y1),
-                "corner": (x0 + size // 2, y0 + size * 3 // 4, x1, y1), "below": (x0, y0, x1, y1 - size * 3 // 2)}
+        room = {
+            "above": (x0, y0 + size * 5 // 4, x1, y1),
+            "beside": (x0 + size * 5 // 4, y0, x1, y1),
+            "corner": (x0 + size // 2, y0 + size * 3 // 4, x1, y1),
+            "below": (x0, y0, x1, y1 - size * 3 // 2),
+        }
         room["title"] = room["above"]
         inner = room.get(self.place, cell) if self.lettered else cell
         if self.framed:
@@ -183,7 +214,12 @@ class Composer:
         box = self._fill(inner, kind if self.regular and chance(0.9) else random.choice(self.tiles).kind)
         if self.lettered:
             letter = self._letter(self.form.format(name), cell, box)
-            box = (min(box[0], letter[0]), min(box[1], letter[1]), max(box[2], letter[2]), max(box[3], letter[3]))
+            box = (
+                min(box[0], letter[0]),
+                min(box[1], letter[1]),
+                max(box[2], letter[2]),
+                max(box[3], letter[3]),
+            )
         if self.framed:
             self.pen.rectangle(cell, outline="black")
         return cell if self.framed else box
@@ -193,14 +229,16 @@ class Composer:
         width, height = max(8, room[2] - room[0]), max(8, room[3] - room[1])
         alike = [tile for tile in self.tiles if tile.kind == kind]
         rows = columns = 1
-        if self.lettered and chance(0.8 if max(width / height, height / width) > 2.2 and not self.regular else 0.12):
+        if self.lettered and chance(
+            0.8 if max(width / height, height / width) > 2.2 and not self.regular else 0.12
+        ):
             rows = max(1, min(3, height // 110, round(random.uniform(0.8, 1.9) * max(1, height / width))))
             columns = max(1, min(5, width // 110, round(rows * width / height * random.uniform(0.7, 1.3))))
         gap = random.randint(1, 8) if alike[0].photograph else random.randint(4, 30)
         tile, boxes = random.choice(alike), []
         for cell in grid((room[0], room[1], room[0] + width, room[1] + height), rows, columns, (gap, gap)):
             boxes.append(self._paste(tile if chance(0.3) else random.choice(alike), cell))
-        left, top, right, bottom = zip(*boxes)
+        left, top, right, bottom = zip(*boxes, strict=True)
         return min(left), min(top), max(right), max(bottom)
 
     def _paste(self, tile: Tile, cell: Box) -> Box:
@@ -213,10 +251,17 @@ class Composer:
             stretch = math.log(width / height * picture.height / picture.width)
             slack = math.exp(stretch - max(-0.55, min(0.55, stretch)))
             shrink = 1 if self.regular else random.uniform(0.85, 1)
-            size = max(4, round(width / max(1, slack) * shrink)), max(4, round(height * min(1, slack) * shrink))
+            size = (
+                max(4, round(width / max(1, slack) * shrink)),
+                max(4, round(height * min(1, slack) * shrink)),
+            )
             picture = picture.resize(size, Image.Resampling.HAMMING)
-        x = cell[0] + round((width - picture.width) * (0.5 if self.place == "below" else random.uniform(0, 0.6)))
-        y = cell[1] + round((height - picture.height) * (1 if self.place == "below" else random.uniform(0, 0.5)))
+        x = cell[0] + round(
+            (width - picture.width) * (0.5 if self.place == "below" else random.uniform(0, 0.6))
+        )
+        y = cell[1] + round(
+            (height - picture.height) * (1 if self.place == "below" else random.uniform(0, 0.5))
+        )
         self.page.paste(picture, (x, y))
         return x, y, x + picture.width, y + picture.height
 
@@ -229,7 +274,11 @@ class Composer:
             position, anchor = ((cell[0] + cell[2]) / 2, cell[1]), "ma"
         elif self.place.startswith("inside"):
             x = content[0] + size / 3 + self.inset * (content[2] - content[0] - size)
-            position, anchor = ((x, content[1] + size / 6), "la") if self.place == "inside" else ((x, content[3] - size / 4), "ld")
+            position, anchor = (
+                ((x, content[1] + size / 6), "la")
+                if self.place == "inside"
+                else ((x, content[3] - size / 4), "ld")
+            )
         face = font(self.family, self.bold, size)
         x0, y0, x1, y1 = (round(value) for value in self.pen.textbbox(position, text, face, anchor))
         if self.montage and not self.bold and self.place.startswith("inside"):

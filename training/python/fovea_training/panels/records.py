@@ -53,13 +53,23 @@ def real_records(data: DataSets, folder: Path) -> tuple[list[Record], list[list[
     for number, (figure, pixels) in enumerate(data.trainable(scans[:900])):
         height, width = pixels.shape[:2]
         fold = figure.fold(FOLDS)
-        records.append({"id": figure.id, "image": str(figure.image), "fold": fold, "weight": REAL, "boxes": [[0, 0, width, height]]})
+        records.append(
+            {
+                "id": figure.id,
+                "image": str(figure.image),
+                "fold": fold,
+                "weight": REAL,
+                "boxes": [[0, 0, width, height]],
+            }
+        )
         if number % 6 == 0:
             add_tile(fold, "scan", Image.fromarray(crop(pixels, content_box(pixels))), True)
     return records, tiles
 
 
-def composed_records(tiles: list[list[Tile]], drawn: list[tuple[str, Path]], folder: Path, total: int) -> list[Record]:
+def composed_records(
+    tiles: list[list[Tile]], drawn: list[tuple[str, Path]], folder: Path, total: int
+) -> list[Record]:
     """A figure has the real panels of one fold only, so that cross-validation stays fair."""
     records = []
     plots = [Tile(kind, path, False) for kind, path in drawn]
@@ -73,14 +83,31 @@ def composed_records(tiles: list[list[Tile]], drawn: list[tuple[str, Path]], fol
         if composed.lettered and chance(0.65):
             record["caption"] = " ".join(f"({letter}) Part." for letter in string.ascii_uppercase[:parts])
         # Pictures taken out of PDFs may have lost their lettering.
-        records.append(record | {"image": str(path), "boxes": composed.boxes, "letters": "caption" not in record or chance(0.88)})
+        records.append(
+            record
+            | {
+                "image": str(path),
+                "boxes": composed.boxes,
+                "letters": "caption" not in record or chance(0.88),
+            }
+        )
     for number, plot in enumerate(random.sample(plots, total // 4)):
         with Image.open(plot.path) as picture:
             box = [0, 0, *picture.size]
-        records.append({"id": f"drawn-{number}", "image": str(plot.path), "fold": number % FOLDS, "weight": DRAWN, "boxes": [box]})
+        records.append(
+            {
+                "id": f"drawn-{number}",
+                "image": str(plot.path),
+                "fold": number % FOLDS,
+                "weight": DRAWN,
+                "boxes": [box],
+            }
+        )
     for number in range(total // 12):
         fold, path = number % FOLDS, folder / f"marked-{number}.jpg"
         scan = marked_scan(random.choice([tile for tile in tiles[fold] if tile.kind == "scan"]))
         scan.save(path, quality=85)
-        records.append({"id": path.stem, "image": str(path), "fold": fold, "weight": REAL, "boxes": [[0, 0, *scan.size]]})
+        records.append(
+            {"id": path.stem, "image": str(path), "fold": fold, "weight": REAL, "boxes": [[0, 0, *scan.size]]}
+        )
     return records
