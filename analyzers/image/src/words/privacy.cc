@@ -55,9 +55,11 @@ Exposure exposure_of(const std::vector<LabelProbability>& types) {
     };
     const float scan = probability_of({"ct", "mr", "radiograph", "ultrasound", "angiography", "nuclear"});
     if (scan > 0.5F) return Exposure::scan;
-    if (might_be_scan_or_photograph(types))
-        return !types.empty() && scan + probability_of({"photograph"}) < 0.15F ? Exposure::unsure
-                                                                               : Exposure::personal;
+    if (might_be_scan_or_photograph(types)) {
+        // Where no type stands out, the picture is unlike those that the network learned, so less is risked.
+        const float limit = types.empty() ? 0 : (types[0].probability < 0.4F ? 0.05F : 0.15F);
+        return scan + probability_of({"photograph"}) < limit ? Exposure::unsure : Exposure::personal;
+    }
     const float specimen = probability_of(
         {"light_micrograph", "fluorescence", "electron_micrograph", "gel", "heat_map", "molecule", "map"});
     return specimen > 0.7F ? Exposure::specimen : Exposure::drawing;
