@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <optional>
+#include <tuple>
 
 #include "fovea/plain_text.h"
 

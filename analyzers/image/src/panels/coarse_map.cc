@@ -1,5 +1,6 @@
 #include "panels/coarse_map.h"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 namespace fovea {

@@ -1,5 +1,6 @@
 #include "panels/cut_search.h"
 
+#include <algorithm>
 #include <numeric>
 #include <queue>
 #include <set>

@@ -1,6 +1,8 @@
 #include "panels/layout_features.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace fovea {
 namespace {

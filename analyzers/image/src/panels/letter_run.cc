@@ -1,6 +1,7 @@
 #include "panels/letter_run.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "descriptors/describe_region.h"

@@ -1,5 +1,6 @@
 #include "panels/sheet.h"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 namespace fovea {
