@@ -49,8 +49,8 @@ void measure(const nlohmann::json& record, const DecodedImage& image, Measures& 
         measures["right by the panel's pixels"][type].add(likeliest(seen) == type);
         measures["right with the caption and other panels"][type].add(likeliest(likely_types(weighed[i])) ==
                                                                       type);
-        measures[might_be_scan_or_photograph(truth) ? "scans and photographs that might be one"
-                                                    : "others that might be one"][type]
+        const bool is_private = std::ranges::count(modality_names, type) > 0;
+        measures[is_private ? "scans and photographs that might be one" : "others that might be one"][type]
             .add(might_be_scan_or_photograph(seen));
         measures["right about being pointed into"][type].add(is_pointed_into(seen) == is_pointed_into(truth));
     }

@@ -41,6 +41,7 @@ BOOST_AUTO_TEST_CASE(figures_come_out_in_order_and_a_bad_one_is_named) {
         const auto figure = nlohmann::json::parse(line);
         BOOST_TEST(figure["id"] == "../" + std::to_string(count));
         BOOST_TEST(figure["panels"].dump() == (count == 0 ? "[[0,0,1,1]]" : "[]"));
+        BOOST_TEST(figure["panel_types"].size() == figure["panels"].size());
         if (count > 0) BOOST_TEST(figure["modality"] == "radiograph");
     }
     BOOST_TEST(count == 40);

@@ -122,7 +122,7 @@ BOOST_AUTO_TEST_CASE(real_topics_rank_as_the_manual_says, *boost::unit_test::pre
     const double fused = map_of(run_of("fused"));
     BOOST_CHECK_SMALL(map_of(run_of("text")) - 0.600, 0.01);
     BOOST_CHECK_SMALL(map_of(run_of("paper")) - 0.070, 0.01);
-    BOOST_CHECK_SMALL(fused - 0.627, 0.01);
+    BOOST_CHECK_SMALL(fused - 0.638, 0.01);
 
     // As a stranger's program would search.
     const Xapian::Database database(folder / "index");

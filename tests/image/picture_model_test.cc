@@ -136,6 +136,8 @@ BOOST_AUTO_TEST_CASE(modality_follows_from_the_types) {
     BOOST_TEST(likeliest(modality_of({bars, scores({{"tree", 0.99F}})}, {1, 1})) == "diagram");
     BOOST_TEST(likeliest(modality_of({ct, bars}, {1, 1})) == "mixed");
     BOOST_TEST(likeliest(modality_of({ct, bars}, {50, 1})) == "ct");
+    const std::vector many(16, scores({{"ct", 0.9F}, {"mr", 0.1F}}));
+    BOOST_TEST(likeliest(modality_of(many, std::vector(16, 1.F))) == "ct");
 }
 
 BOOST_AUTO_TEST_CASE(a_slight_chance_of_a_scan_counts_for_privacy_but_not_for_pointers) {

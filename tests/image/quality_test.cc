@@ -1,7 +1,7 @@
 // Holds each quality that the manual measures within a small margin of its figure there.
+#include <boost/crc.hpp>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "decode/decode_image.h"
 #include "fovea/analysis_picture.h"
@@ -222,16 +222,20 @@ BOOST_AUTO_TEST_CASE(panels_of_the_literature_as_score_figures_counts_them) {
     CHECK_NEAR(letters.value(), 0.883, 0.015);
 }
 
-BOOST_AUTO_TEST_CASE(modality_of_the_figures_that_no_model_learned_from) {
-    std::set<std::string> judged;
-    std::ifstream qrels(data_path("radiology/qrels.txt"));
-    for (std::string topic, iteration, id, grade; qrels >> topic >> iteration >> id >> grade;)
-        judged.insert(id);
+BOOST_AUTO_TEST_CASE(modality_of_the_held_out_fifth) {
     Share from_image, from_both;
     for (const json& record : records_of("modality/figures.jsonl")) {
-        if (!judged.contains(record["id"].get<std::string>())) continue;
         const Figure figure = figure_of(record);
-        const std::string image = read_file(figure.image), wanted = record["modality"];
+        // As DataSets in training/python chooses it.
+        const std::string folder = std::filesystem::path(figure.image).parent_path().filename(),
+                          article = folder == "images"
+                                        ? record.value("article", record["id"].get<std::string>())
+                                        : folder;
+        boost::crc_32_type crc;
+        crc.process_bytes(article.data(), article.size());
+        if (crc.checksum() % 5 != 0) continue;
+        const std::string image = read_file(figure.image),
+                          wanted = record["modality"] == "gel" ? "diagram" : record["modality"];
         const Analysis plain = analyze_figure({}, image);
         from_image.add(likeliest(plain.modality) == wanted);
         from_both.add(likeliest(analyze_figure(figure, image).modality) == wanted);
@@ -241,8 +245,25 @@ BOOST_AUTO_TEST_CASE(modality_of_the_figures_that_no_model_learned_from) {
         cv::copyMakeBorder(changed, changed, 30, 30, 50, 50, cv::BORDER_CONSTANT, cv::Scalar::all(255));
         BOOST_TEST(cosine(plain.whole, describe_example(encoded(changed)).whole) > 0.85F);
     }
-    CHECK_NEAR(from_image.value(), 0.964, 0.02);
-    CHECK_NEAR(from_both.value(), 0.982, 0.02);
+    CHECK_NEAR(from_image.value(), 0.936, 0.02);
+    CHECK_NEAR(from_both.value(), 0.939, 0.02);
+}
+
+BOOST_AUTO_TEST_CASE(types_of_the_literatures_panels) {
+    Share right;
+    for (const json& record : records_of("literature/labels-test.jsonl")) {
+        const Figure figure = figure_of(record);
+        const Analysis found = analyze_figure(figure, read_file(figure.image));
+        for (const json& panel : record["panels"]) {
+            const auto [x0, y0, x1, y1] = panel["box"].get<std::array<float, 4>>();
+            const Box box{x0, y0, x1, y1};
+            const auto nearest = std::ranges::max_element(
+                found.panels, {}, [&](const Panel& p) { return overlap(p.box, box); });
+            right.add(overlap(nearest->box, box) > 0 &&
+                      likeliest(nearest->types) == panel["type"].get<std::string>());
+        }
+    }
+    CHECK_NEAR(right.value(), 0.698, 0.02);
 }
 
 BOOST_AUTO_TEST_CASE(modality_from_captions_alone) {

@@ -49,10 +49,9 @@ std::vector<LabelProbability> likely_types(const TypeScores& probabilities) {
     return types;
 }
 
+// Micrographs count too: a photograph on a dark ground is sometimes confidently taken for one.
 bool might_be_scan_or_photograph(const std::vector<LabelProbability>& types) {
-    return types.empty() || probability_that(types, [](size_t type) {
-                                return type < first_micrograph || type == photograph;
-                            }) >= 0.02F;
+    return types.empty() || probability_that(types, [](size_t type) { return type <= photograph; }) >= 0.02F;
 }
 
 bool is_pointed_into(const std::vector<LabelProbability>& types) {
@@ -61,18 +60,20 @@ bool is_pointed_into(const std::vector<LabelProbability>& types) {
 }
 
 // P(m) = product over the panels of P(panel is m) ^ weight, and "mixed" has the rest. A panel's weight is its
-// area over the largest one's, so a key or a scrap that was cut off as a panel has little say.
+// area over the largest one's, so a key or a scrap that was cut off as a panel has little say. The weights
+// are scaled to a sum of 3 at most, or else slight doubts about many panels would add up to "mixed".
 std::vector<LabelProbability> modality_of(const std::vector<TypeScores>& panels,
                                           const std::vector<float>& areas) {
     constexpr size_t mixed = index_in(modality_names, "mixed");
     std::array<float, modality_names.size()> figure{};
     std::fill_n(figure.begin(), mixed, 1.F);
-    const float largest = std::ranges::max(areas);
+    const float unit =
+        std::max(std::ranges::max(areas), std::accumulate(areas.begin(), areas.end(), 0.F) / 3);
     for (size_t i = 0; i < panels.size(); ++i) {
         std::array<float, mixed> panel{};
         for (size_t type = 0; type < panels[i].size(); ++type)
             panel[modality_of_type(type)] += panels[i][type];
-        for (size_t m = 0; m < mixed; ++m) figure[m] *= std::pow(panel[m], areas[i] / largest);
+        for (size_t m = 0; m < mixed; ++m) figure[m] *= std::pow(panel[m], areas[i] / unit);
     }
     figure[mixed] = std::max(0.F, 1 - std::accumulate(figure.begin(), figure.end(), 0.F));
     return ranked(modality_names, figure);

@@ -1,5 +1,7 @@
 """The step `pictures`."""
 
+from functools import partial
+
 import numpy as np
 
 from ..drawn import drawn_panels
@@ -26,18 +28,19 @@ def all_samples(workshop: Workshop) -> list[Sample]:
         "drawn-samples", lambda: drawn_samples(drawn_panels(workshop.cache / "drawn", DRAWN_PANELS))
     )
     taught = real + drawn[:DRAWN_PANELS_TAUGHT]
-    add_teacher_targets(taught, workshop.cached("teacher", lambda: teacher_features(taught)))
+    features = workshop.cached("teacher", partial(teacher_features, taught))
+    add_teacher_targets(taught, features)
     return real + drawn
 
 
 def first_phase(samples: list[Sample]) -> PictureNetwork:
     network = PictureNetwork()
-    fit(network, [s for s in samples if not s.validates], [s for s in samples if s.validates], 2000, 7e-4)
+    fit(network, [s for s in samples if not s.validates], [s for s in samples if s.validates], 1600, 7e-4)
     return network
 
 
 def second_phase(network: PictureNetwork, samples: list[Sample]) -> PictureNetwork:
-    fit(network, samples, [], 1400, 5e-4)
+    fit(network, samples, [], 1500, 4e-4)
     return network
 
 
