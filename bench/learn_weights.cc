@@ -40,6 +40,8 @@ const std::vector<Parameter> text_parameters{
     {"modality", text<&TextWeights::modality>, 0.7, 5},
     {"proximity", text<&TextWeights::proximity>, 0.08, 0.8},
     {"pointed", text<&TextWeights::pointed>, 0.02, 0.3},
+    {"panel_type", text<&TextWeights::panel_type>, 0.1, 3},
+    {"same_panel", text<&TextWeights::same_panel>, 0.05, 1},
     {"k1", text<&TextWeights::k1>, 1, 5},
     {"b", text<&TextWeights::b>, 0.3, 0.9}};
 #define FOVEA_PARAMETER(name, weight, least, most, ...) {#name, fusion<&FusionWeights::name>, least, most},

@@ -59,8 +59,10 @@ Descriptor PanelView::describe_with(const cv::Mat1f& signature, const Footprint&
 }
 
 FigureView::FigureView(const DecodedImage& decoded, const Figure& figure)
-    : FigureView(decoded, find_pointers(decoded.pixels, figure),
-                 split_panels(decoded.pixels, split_caption(figure.caption)).frames) {}
+    : FigureView(decoded, figure, split_panels(decoded.pixels, split_caption(figure.caption)).frames) {}
+
+FigureView::FigureView(const DecodedImage& decoded, const Figure& figure, const std::vector<cv::Rect>& frames)
+    : FigureView(decoded, find_pointers(decoded.pixels, figure, frames), frames) {}
 
 FigureView::FigureView(DecodedImage decoded, Overlays found, const std::vector<cv::Rect>& frames)
     : image(std::move(decoded)), overlays(std::move(found)), clean(image.pixels) {

@@ -46,6 +46,7 @@ class PanelView {
 struct FigureView {
     /// Finds the overlays and the panels.
     FigureView(const DecodedImage& decoded, const Figure& figure);
+    FigureView(const DecodedImage& decoded, const Figure& figure, const std::vector<cv::Rect>& frames);
     /// From overlays and panels that are known.
     FigureView(DecodedImage decoded, Overlays found, const std::vector<cv::Rect>& frames);
 

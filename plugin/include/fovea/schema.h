@@ -18,13 +18,14 @@ struct Field {
 struct Schema {
     Field caption{"XC", 6}, title{"S", 4}, abstract{"XA"}, mention{"XM"}, mesh{"XH"}, outcome{"XO"},
         keyword{"K"};
+    Field inside{"XN"}; ///< The words printed in the picture.
     std::string any_field;  ///< The prefix under which the words of every field also stand.
     std::string lexicon_concept = "XK:", supplied_concept = "XV:";
     std::string pointed = "XP:";     ///< Before the terms of a phrase that a pointer marks.
-    std::string likelihood = "XL:";  ///< A modality, with its probability as the frequency.
+    std::string likelihood = "XL:";  ///< A modality or panel type, with its probability as the frequency.
     std::string facet = "XF:";
     std::string visual = "XI:";  ///< Locality-sensitive hashes of signatures.
-    std::string pair = "XJ:";    ///< Words and concepts that are near each other.
+    std::string pair = "XJ:";    ///< Words and concepts that are near each other, or in a panel of some type.
 
     Xapian::valueno id_slot = 0, article_slot = 1, facets_slot = 2;
     Xapian::valueno signatures_slot = 3;  ///< Those of the whole figure and its panels.

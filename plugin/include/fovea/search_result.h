@@ -46,6 +46,12 @@ struct Snippet {
     std::string html() const;
 };
 
+/// A word printed in the picture.
+struct MatchedWord {
+ std::string text;
+ Box box;
+};
+
 struct Hit {
     std::string id;
     double score = 0;  ///< From 0 to 1, never rising down a ranking.
@@ -60,6 +66,8 @@ struct Hit {
     bool has_pointer = false;
     int width = 0, height = 0;  ///< Of its image, or 0.
     Snippet snippet;
+    std::string panel_label, panel_type; ///< Of `panel`.
+    std::vector<MatchedWord> words;
 };
 
 /// How a stretch of a query was understood.

@@ -10,7 +10,7 @@ namespace fovea {
 
 /// A text field. Indexing, `name:` in queries, snippets and the API's description follow from field_table().
 struct TextField {
-    using Texts = std::vector<std::string_view>;
+    using Texts = std::vector<std::string>;
 
     std::string_view name;
     /// Its prefix and weight, which a portal may choose.
@@ -20,6 +20,8 @@ struct TextField {
     bool has_pairs = true;
     /// It repeats words of other fields, so only its stems and concepts are kept, under its own prefix.
     bool is_excerpt = false;
+    /// Its words may be misread, so they never become spelling suggestions.
+    bool is_recognised = false;
 };
 
 /// In the order in which a snippet is sought.

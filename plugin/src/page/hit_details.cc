@@ -3,47 +3,12 @@
 #include <algorithm>
 
 #include "fovea/field_table.h"
-#include "query/terms.h"
+#include "page/picture_details.h"
 
 namespace fovea {
 namespace {
 
 constexpr size_t snippet_tokens = 48, lead_in_tokens = 8;
-
-struct Marks {
-    std::vector<Token> tokens;
-    std::vector<bool> is_marked;
-
-    size_t count() const { return std::count(is_marked.begin(), is_marked.end(), true); }
-};
-
-class Marker {
-  public:
-    Marker(const TextQuery& query, const Vocabularies& vocabularies, const Schema& schema)
-        : terms_(query.marked_terms), vocabularies_(vocabularies), schema_(schema) {}
-
-    Marks mark(std::string_view text) const {
-        Marks marks{tokenize(text)};
-        marks.is_marked.resize(marks.tokens.size());
-        if (terms_.empty()) return marks;
-        Abbreviations abbreviations;
-        find_abbreviations(marks.tokens, abbreviations);
-        TaggedText tagged = tag_text(std::move(marks.tokens), vocabularies_, abbreviations);
-        for (const MeaningTerm& meaning : meaning_terms(tagged, abbreviations, vocabularies_, schema_)) {
-            if (terms_.contains(meaning.term)) {
-                std::fill(marks.is_marked.begin() + meaning.first, marks.is_marked.begin() + meaning.last,
-                          true);
-            }
-        }
-        marks.tokens = std::move(tagged.tokens);
-        return marks;
-    }
-
-  private:
-    const std::unordered_set<std::string>& terms_;
-    const Vocabularies& vocabularies_;
-    const Schema& schema_;
-};
 
 // The first token of the earliest window with the most marks.
 size_t best_window(const Marks& marks) {
@@ -88,7 +53,7 @@ Snippet find_snippet(const StoredFigure& stored, const Marker& marker, bool has_
     Snippet unmarked{"caption"};
     for (const TextField& field : field_table()) {
         if (field.is_excerpt) continue;
-        for (const std::string_view text : field.texts(stored.figure, stored.analysis)) {
+        for (const std::string& text : field.texts(stored.figure, stored.analysis)) {
             if (text.empty()) continue;
             const Marks marks = marker.mark(text);
             if (marks.count() > 0 || !has_words) return cut_snippet(field.name, text, marks);
@@ -105,6 +70,7 @@ void add_details(Hit& hit, StoredFigure stored, const TextQuery& query, const Vo
     const Analysis& analysis = stored.analysis;
     const Marker marker(query, vocabularies, schema);
     hit.snippet = find_snippet(stored, marker, !query.marked_terms.empty());
+    add_picture_details(hit, stored, query, marker);
     hit.figure = std::move(stored.figure);
     hit.modality = likeliest(analysis.modality);
     hit.utility = likeliest(analysis.utility);

@@ -1,6 +1,7 @@
 #include "fovea/facet_table.h"
 
 #include <algorithm>
+#include <set>
 
 #include "fovea/search_request.h"
 
@@ -22,6 +23,12 @@ Values likeliest_of(const Figure&, const Analysis& analysis) {
     return {likeliest(analysis.*member)};
 }
 
+Values panel_types(const Figure&, const Analysis& analysis) {
+    std::set<std::string> types;
+    for (const Panel& panel : analysis.panels) types.insert(likeliest(panel.types));
+    return {types.begin(), types.end()};
+}
+
 Values answer(bool is_yes) {
     return {is_yes ? "yes" : "no"};
 }
@@ -32,6 +39,7 @@ constexpr auto facets = std::to_array<Facet>({
      .values = likeliest_of<&Analysis::modality>,
      .choices = modality_names,
      .values_are_names = true},
+    {.name = "figure_type", .label = "Figure type", .values = panel_types, .choices = panel_type_names, .values_are_names = true},
     {.name = "has_image",
      .label = "Image",
      .values = [](const Figure&, const Analysis& a) { return answer(a.has_image()); },

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "query/picture_terms.h"
+
 namespace fovea {
 namespace {
 
@@ -20,13 +22,19 @@ Texts text_of(const Figure& figure, const Analysis&) {
 
 template <std::vector<std::string> Figure::*member>
 Texts list_of(const Figure& figure, const Analysis&) {
-    return {(figure.*member).begin(), (figure.*member).end()};
+    return figure.*member;
 }
 
 Texts pointed_phrases(const Figure&, const Analysis& analysis) {
-    std::set<std::string_view> phrases;
+    std::set<std::string> phrases;
     for (const Pointer& pointer : analysis.pointers) phrases.insert(pointer.phrase);
     return {phrases.begin(), phrases.end()};
+}
+
+Texts printed_texts(const Figure&, const Analysis& analysis) {
+    Texts texts;
+    for (PrintedLine& line : printed_lines(analysis)) texts.push_back(std::move(line.text));
+    return texts;
 }
 
 constexpr auto fields = std::to_array<TextField>({
@@ -40,6 +48,7 @@ constexpr auto fields = std::to_array<TextField>({
     {"outcome", chosen<&Schema::outcome>, text_of<&Figure::outcome>},
     {"mesh", chosen<&Schema::mesh>, list_of<&Figure::mesh>},
     {"keyword", chosen<&Schema::keyword>, list_of<&Figure::keywords>},
+    {.name = "inside", .in = chosen<&Schema::inside>, .texts = printed_texts, .is_recognised = true},
     {.name = "pointed",
      .in = [](const Schema& schema) { return Field{schema.pointed}; },
      .texts = pointed_phrases,

@@ -6,6 +6,7 @@
 #include "query/aspects.h"
 #include "query/facets.h"
 #include "query/pair_terms.h"
+#include "query/picture_terms.h"
 #include "query/terms.h"
 
 namespace fovea {
@@ -17,10 +18,6 @@ using Terms = std::vector<std::string>;
 template <class Items>
 Query joined(Query::op op, const Items& items) {
     return items.size() == 1 ? Query(items[0]) : Query(op, items.begin(), items.end());
-}
-
-bool is_modality_name(std::string_view id) {
-    return std::ranges::find(modality_names, id) != modality_names.end();
 }
 
 }  // namespace
@@ -38,17 +35,19 @@ class QueryWords::Understanding {
 
     Query any_of() {
         const std::vector<Aspect> aspects = meant_aspects();
-        // Naming a modality is a preference, unless the request names nothing else.
-        const bool only_modalities =
-            std::ranges::all_of(aspects, [&](const Aspect& a) { return is_broad_modality(a); });
+        // Naming a modality or a panel type is a preference, unless the request names nothing else.
+        const bool only_kinds =
+            std::ranges::all_of(aspects, [&](const Aspect& a) { return names_a_kind(a); });
         Terms previous;
+        Terms subjects;
+        const std::set<std::string_view> types = named_types(aspects);
 
         for (size_t first = 0, last = 0; first < aspects.size(); first = last) {
             for (++last; last < aspects.size() && aspects[last].is_alternative;) ++last;
             const std::span<const Aspect> group(&aspects[first], last - first);
             const bool is_preference =
-                std::ranges::all_of(group, [&](const Aspect& a) { return is_broad_modality(a); });
-            add_group(group, is_preference && !only_modalities ? bonuses_ : matches_, is_preference);
+                std::ranges::all_of(group, [&](const Aspect& a) { return names_a_kind(a); });
+            add_group(group, is_preference && !only_kinds ? bonuses_ : matches_, is_preference);
             if (is_preference) continue;
             const Terms placed = placed_terms(group);
             Terms pairs;
@@ -57,6 +56,12 @@ class QueryWords::Understanding {
             }
             add_terms(bonuses_, weights_.proximity, pairs);
             previous = placed;
+            if (named_types(group).empty()) subjects.insert(subjects.end(), placed.begin(), placed.end());
+        }
+        for (const std::string& subject : subjects) {
+            Terms in_panels;
+            for (const std::string_view type : types) in_panels.push_back(panel_term(schema_, type, subject));
+            add_terms(bonuses_, weights_.same_panel, in_panels);
         }
         return {Query::OP_AND_MAYBE, joined(Query::OP_OR, matches_), joined(Query::OP_OR, bonuses_)};
     }
@@ -90,7 +95,20 @@ class QueryWords::Understanding {
         std::vector<Aspect> aspects = find_aspects(request_);
         for (const Aspect& aspect : aspects) note(aspect);
         std::erase_if(aspects, [](const Aspect& aspect) { return aspect.is_filler; });
+        for (const std::string_view type : named_types(aspects)) {
+            if (!scope_.excluded) owner_.notes_.panel_types.emplace(type);
+        }
         return aspects;
+    }
+
+    std::set<std::string_view> named_types(std::span<const Aspect> aspects) const {
+        std::set<std::string_view> types;
+        for (const Aspect& aspect : aspects) {
+            if (request_.is_denied(aspect.first)) continue;
+            for (const ConceptNumber number : aspect.lexicon) types.insert(panel_type_of(lexicon_, number));
+        }
+        types.erase("");
+        return types;
     }
 
     // Alternatives count as one term, so that a figure gains nothing by having several of them.
@@ -142,8 +160,10 @@ class QueryWords::Understanding {
                 kinds, [&](ConceptNumber n) { return is_modality_name(lexicon_.id(n)); });
             if (broad != kinds.end()) {
                 add_terms(*broad == number ? matches : bonuses_, weights_.modality,
-                          {make_term(schema_.likelihood, lexicon_.id(*broad))});
+                          {likelihood_term(schema_, lexicon_.id(*broad))});
             }
+            if (const std::string_view type = panel_type_of(lexicon_, number); !type.empty() && !is_modality_name(type))
+                add_terms(type == meant.id ? matches : bonuses_, weights_.panel_type, {likelihood_term(schema_, type)});
         }
         if (meant.is("anatomy")) return;
         for (const ConceptNumber broader : meant.broader) {
@@ -174,9 +194,8 @@ class QueryWords::Understanding {
             if (request_.is_denied(aspect.first)) break;
             const Concept meant = lexicon_.at(number);
             wording |= weights_.part * joined(Query::OP_AND, in_scope(lexicon_terms(meant.parts, false)));
-            if (is_modality_name(meant.id) && !scope_.is_excerpt()) {
-                wording |= filter_query(owner_.database_, schema_, "modality", std::string(meant.id));
-            }
+            const char* filter = is_modality_name(meant.id) ? "modality" : is_panel_type(meant.id) ? "figure_type" : nullptr;
+            if (filter != nullptr && !scope_.is_excerpt()) wording |= filter_query(owner_.database_, schema_, filter, std::string(meant.id));
         }
         return wording;
     }
@@ -244,9 +263,9 @@ class QueryWords::Understanding {
         return scope_.is_plain_field() ? Terms{std::string(scope_.field->name)} : Terms{};
     }
 
-    bool is_broad_modality(const Aspect& aspect) const {
+    bool names_a_kind(const Aspect& aspect) const {
         return !request_.is_denied(aspect.first) && std::ranges::any_of(aspect.lexicon, [&](ConceptNumber n) {
-            return is_modality_name(lexicon_.id(n));
+            return is_modality_name(lexicon_.id(n)) || is_panel_type(lexicon_.id(n));
         });
     }
 

@@ -58,7 +58,7 @@ std::string document_version() {
     for (const TextField& field : field_table())
         tables += fmt::format("{} {} ", field.name, field.in(Schema()).weight);
     for (const Facet& facet : facet_table()) tables += fmt::format("{} ", facet.name);
-    return "documents-1-" + short_digest(tables);
+    return "documents-2-" + short_digest(tables);
 }
 
 }  // namespace fovea

@@ -43,12 +43,12 @@ const OverlayModels& OverlayModels::shipped() {
     return models;
 }
 
-Overlays find_pointers(const cv::Mat& picture, const Figure& figure) {
-    return find_pointers(OverlayModels::shipped(), grey_if_possible(picture), figure);
+Overlays find_pointers(const cv::Mat& picture, const Figure& figure, const std::vector<cv::Rect>& frames) {
+    return find_pointers(OverlayModels::shipped(), grey_if_possible(picture), figure, {picture, frames});
 }
 
-Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure) {
-    Detections found = find_candidates(models, picture);
+Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure, PointedPanels panels) {
+    Detections found = find_candidates(models, picture, panels.close_ups());
     const std::vector<PointerCue> cues = find_pointer_cues(figure);
     std::vector<ExaminedCandidate> all_examined = examine(models, picture, found.pointers);
     gather_evidence(all_examined, picture.size(), cues, !figure.caption.empty());
@@ -56,7 +56,7 @@ Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, cons
     std::vector<PointerLook> looks;
     for (const ExaminedCandidate& examined : all_examined) {
         const float logit = models.decision.logit(examined.evidence);
-        if (logit < 0) continue;
+        if (logit < 0 || !panels.accepts(examined.verified.shape.tip)) continue;
         add_pointer(overlays, examined, logit, picture.size());
         const auto& [shape, paint] = std::tie(examined.verified.shape, examined.verified.paint);
         looks.push_back(

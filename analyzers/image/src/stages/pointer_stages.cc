@@ -10,11 +10,12 @@ namespace fovea {
 namespace {
 
 std::string pointers_version(const AnalysisOptions&) {
-    return fmt::format("pointers-2-{} {}", pointer_models_digest(), decoder_version);
+    return fmt::format("pointers-3-{} {}", joint_digest({pointer_models_digest(), picture_model_digest()}), decoder_version);
 }
 
 std::uint64_t pointers_inputs(Workspace& work) {
     ByteWriter writer;
+    writer.text(work.record("panels").notes);
     writer.varint(work.figure.caption.empty() ? 0 : 1);
     for (const PointerCue& cue : find_pointer_cues(work.figure)) {
         for (const int value : {int(cue.kind), int(cue.build), cue.count}) writer.varint(value);
@@ -27,7 +28,7 @@ std::uint64_t pointers_inputs(Workspace& work) {
 std::optional<StageOutput> find_overlays(Workspace& work) {
     const DecodedImage* image = work.image();
     if (image == nullptr) return {};
-    const Overlays overlays = find_pointers(image->pixels, work.figure);
+    const Overlays overlays = find_pointers(image->pixels, work.figure, frames_from_notes(work.record("panels").notes, image->pixels.size()));
     std::vector<Pointer> pointers = overlays.pointers;
     for (size_t i = 0; i < pointers.size(); ++i) {
         Pointer& pointer = pointers[i];

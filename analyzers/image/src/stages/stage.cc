@@ -44,7 +44,7 @@ FigureView* Workspace::thumbnail_view() {
         std::vector<cv::Rect> frames;
         for (const Panel& panel : analysis.panels)
             frames.push_back(covering_rect(small.to_pixels(panel.box), small.pixels.size()));
-        thumbnail_view_.emplace(small, find_pointers(small.pixels, figure), frames);
+        thumbnail_view_.emplace(small, find_pointers(small.pixels, figure, frames), frames);
     }
     return thumbnail_view_ ? &*thumbnail_view_ : nullptr;
 }

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "fovea/analysis.h"
+#include "fovea/schema.h"
+#include "fovea/vocabulary.h"
+
+namespace fovea {
+
+/// Whether a lexicon concept's id is one of modality_names, or of panel_type_names.
+bool is_modality_name(std::string_view id);
+bool is_panel_type(std::string_view id);
+
+/// The panel type that a concept is, or else the nearest that it implies. Empty if there is none.
+std::string_view panel_type_of(const Vocabulary& lexicon, ConceptNumber number);
+
+/// Has 4 times the probability of a modality or panel type as its frequency.
+std::string likelihood_term(const Schema& schema, std::string_view name);
+void add_likelihood_terms(Xapian::Document& document, const Analysis& analysis, const Schema& schema);
+
+/// A panel of this type has this stem or concept term in its own text.
+std::string panel_term(const Schema& schema, std::string_view type, const std::string& term);
+
+/// The words printed in a picture, line by line, with where each word starts in its line's text.
+struct PrintedLine {
+    std::string text;
+    std::vector<std::pair<size_t, const Word*>> words;
+};
+std::vector<PrintedLine> printed_lines(const Analysis& analysis);
+
+}  // namespace fovea
