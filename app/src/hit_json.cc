@@ -21,7 +21,8 @@ Json hit_to_json(const Hit& hit) {
     }
     if (hit.region) json["region"] = box_to_json(*hit.region);
     if (hit.panel) json["panel"] = box_to_json(*hit.panel);
-    for (const auto& [text, box] : hit.words) json["words"].push_back({{"text", text}, {"box", box_to_json(box)}});
+    for (const auto& [text, box] : hit.words)
+        json["words"].push_back({{"text", text}, {"box", box_to_json(box)}});
     if (!hit.same_article.empty()) json["same_article"] = hit.same_article;
     json["snippet"] = hit.snippet.html();
     json["snippet_field"] = hit.snippet.field;
@@ -32,7 +33,9 @@ Json hit_to_json(const Hit& hit) {
     }
     const Figure& figure = hit.figure;
     for (const auto& [name, text] : {std::pair{"modality", &hit.modality},
-                                     {"utility", &hit.utility},{"panel_label", &hit.panel_label},{"panel_type", &hit.panel_type},
+                                     {"utility", &hit.utility},
+                                     {"panel_label", &hit.panel_label},
+                                     {"panel_type", &hit.panel_type},
                                      {"label", &figure.label},
                                      {"caption", &figure.caption},
                                      {"title", &figure.title},

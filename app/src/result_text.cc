@@ -24,7 +24,9 @@ std::string highlighted(const Snippet& snippet) {
 void print_hit(const Hit& hit, size_t rank, bool explain) {
     fmt::print("{:3}. {}  {:.3f}  {}", rank, printable(hit.id), hit.score, hit.modality);
     if (hit.figure.retracted) fmt::print("  RETRACTED");
-    if (!hit.panel_type.empty()) fmt::print("  panel {}({})", hit.panel_label.empty() ? "" : printable(hit.panel_label) + ' ', hit.panel_type);
+    if (!hit.panel_type.empty())
+        fmt::print("  panel {}({})", hit.panel_label.empty() ? "" : printable(hit.panel_label) + ' ',
+                   hit.panel_type);
     if (const auto& box = hit.region)
         fmt::print("  region {:.0f},{:.0f},{:.0f},{:.0f}", box->x0, box->y0, box->x1, box->y1);
     if (!hit.same_article.empty())

@@ -30,7 +30,9 @@ void for_each_spelling(const Xapian::Document& document, Visit visit) {
     for (term.skip_to("a"); term != document.termlist_end(); ++term) {
         const std::string word = *term;
 
-        if (term.get_wdf() > 0 && word.size() >= 4 && word.size() <= 40 && std::ranges::all_of(word, is_lower)) visit(word);
+        if (term.get_wdf() > 0 && word.size() >= 4 && word.size() <= 40 &&
+            std::ranges::all_of(word, is_lower))
+            visit(word);
     }
 }
 

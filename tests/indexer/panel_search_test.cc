@@ -26,23 +26,30 @@ struct Panels {
             for (const auto& [type, caption, words] : parts) {
                 const int number = static_cast<int>(analysis.panels.size());
                 const float left = 200.F * number;
-                analysis.panels.push_back({.box = {left, 0, left + 200, 300}, .label = std::string(1, static_cast<char>('A' + number)), .caption = caption, .descriptor = random.descriptor()});
+                analysis.panels.push_back({.box = {left, 0, left + 200, 300},
+                                           .label = std::string(1, static_cast<char>('A' + number)),
+                                           .caption = caption,
+                                           .descriptor = random.descriptor()});
                 analysis.panels.back().types = {{type, 0.9F}};
                 figure.caption += caption + ". ";
                 for (size_t i = 0; i < words.size(); ++i)
-                    analysis.words.push_back({words[i], {left + 40.F * i, 10, left + 40.F * i + 30, 20}, 0.9F, number, number});
+                    analysis.words.push_back(
+                        {words[i], {left + 40.F * i, 10, left + 40.F * i + 30, 20}, 0.9F, number, number});
             }
             writer.put(writer.prepare(figure, analysis));
         };
         add("apart", {{"gel", "Levels of ERK"}, {"bar_chart", "Levels of AKT"}});
         add("together", {{"bar_chart", "Levels of ERK"}, {"gel", "Levels of AKT"}});
-        add("printed", {{"line_chart", "Growth", {"Days"}}, {"survival_curve", "Outcome", {"Hepatic", "relapse", "zebrq"}}});
+        add("printed", {{"line_chart", "Growth", {"Days"}},
+                        {"survival_curve", "Outcome", {"Hepatic", "relapse", "zebrq"}}});
         add("plain", {{"bar_chart", "Levels of AKT"}});
         for (int i = 0; i < 8; ++i) add("other" + std::to_string(i), {{"map", "Sampling sites of quagga"}});
         writer.commit();
     }
 
-    SearchResult search(const std::string& text) const { return Searcher(folder / "index").search({.text = text, .facets = true}); }
+    SearchResult search(const std::string& text) const {
+        return Searcher(folder / "index").search({.text = text, .facets = true});
+    }
     std::string ids(const std::string& text) const {
         std::string all;
         for (const Hit& hit : search(text).hits) all += hit.id + ' ';
@@ -75,7 +82,8 @@ BOOST_AUTO_TEST_CASE(a_type_is_found_whatever_the_caption_calls_it) {
 }
 
 BOOST_AUTO_TEST_CASE(printed_words_are_searched_and_placed_but_never_suggested) {
-    for (const char* text : {"liver", "inside:hepatic", "\"hepatic relapse\""}) BOOST_TEST(ids(text) == "printed ", text);
+    for (const char* text : {"liver", "inside:hepatic", "\"hepatic relapse\""})
+        BOOST_TEST(ids(text) == "printed ", text);
     BOOST_TEST(ids("inside:outcome") == "");
     const Hit hit = search("relapses").hits.at(0);
     BOOST_REQUIRE(hit.words.size() == 1);

@@ -64,8 +64,10 @@ Reply FigureApi::figure(Parameters& parameters) {
     }
     json["panels"] = json["pointers"] = Json::array();
     for (const Panel& panel : analysis.panels)
-        json["panels"].push_back(
-            {{"box", box_to_json(panel.box)}, {"label", panel.label}, {"caption", panel.caption}, {"type", likeliest(panel.types)}});
+        json["panels"].push_back({{"box", box_to_json(panel.box)},
+                                  {"label", panel.label},
+                                  {"caption", panel.caption},
+                                  {"type", likeliest(panel.types)}});
     for (const Pointer& pointer : analysis.pointers) json["pointers"].push_back(pointer_to_json(pointer));
     return {dump_json(json)};
 }

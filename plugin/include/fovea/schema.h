@@ -18,7 +18,7 @@ struct Field {
 struct Schema {
     Field caption{"XC", 6}, title{"S", 4}, abstract{"XA"}, mention{"XM"}, mesh{"XH"}, outcome{"XO"},
         keyword{"K"};
-    Field inside{"XN"}; ///< The words printed in the picture.
+    Field inside{"XN"};     ///< The words printed in the picture.
     std::string any_field;  ///< The prefix under which the words of every field also stand.
     std::string lexicon_concept = "XK:", supplied_concept = "XV:";
     std::string pointed = "XP:";     ///< Before the terms of a phrase that a pointer marks.

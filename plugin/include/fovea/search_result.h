@@ -48,8 +48,8 @@ struct Snippet {
 
 /// A word printed in the picture.
 struct MatchedWord {
- std::string text;
- Box box;
+    std::string text;
+    Box box;
 };
 
 struct Hit {
@@ -66,7 +66,7 @@ struct Hit {
     bool has_pointer = false;
     int width = 0, height = 0;  ///< Of its image, or 0.
     Snippet snippet;
-    std::string panel_label, panel_type; ///< Of `panel`.
+    std::string panel_label, panel_type;  ///< Of `panel`.
     std::vector<MatchedWord> words;
 };
 

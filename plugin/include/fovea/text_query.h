@@ -16,7 +16,7 @@ struct TextQuery {
     std::vector<Reading> understood;
     std::string suggestion;
     std::unordered_set<std::string> marked_terms;  ///< The terms that a snippet highlights.
-    std::unordered_set<std::string> panel_types; ///< Those that it names.
+    std::unordered_set<std::string> panel_types;   ///< Those that it names.
     bool is_filtered = false;                      ///< Something was asked, be it only a filter.
     std::vector<std::string> hidden_terms;  ///< Those of retracted figures, which `query` excludes unasked.
 };

@@ -8,7 +8,8 @@ namespace {
 using Terms = std::set<std::string>;
 
 // Also adds the terms that matched to each panel's.
-void add_matching_words(Hit& hit, const Analysis& analysis, const Marker& marker, std::vector<Terms>& by_panel) {
+void add_matching_words(Hit& hit, const Analysis& analysis, const Marker& marker,
+                        std::vector<Terms>& by_panel) {
     for (const PrintedLine& line : printed_lines(analysis)) {
         const Marks marks = marker.mark(line.text);
         if (marks.terms.empty()) continue;
@@ -26,9 +27,9 @@ void add_matching_words(Hit& hit, const Analysis& analysis, const Marker& marker
 
 }  // namespace
 
-// A panel scores 1 for each of the query's terms in its sub-caption or its words, a half for each that only the
-// sentences citing it have, twice its probability of being of a type that the query names, and 1 if its picture is
-// the closest to the examples.
+// A panel scores 1 for each of the query's terms in its sub-caption or its words, a half for each that only
+// the sentences citing it have, twice its probability of being of a type that the query names, and 1 if its
+// picture is the closest to the examples.
 void add_picture_details(Hit& hit, const StoredFigure& stored, const TextQuery& query, const Marker& marker) {
     const std::vector<Panel>& panels = stored.analysis.panels;
     std::vector<Terms> own(panels.size());
@@ -53,8 +54,10 @@ void add_picture_details(Hit& hit, const StoredFigure& stored, const TextQuery& 
             const Terms& cited = terms_of(stored.figure.mentions[mention]);
             all.insert(cited.begin(), cited.end());
         }
-        float score = static_cast<float>(own[i].size() + all.size()) / 2 + (hit.panel == panel.box ? 1.F : 0.F);
-        for (const auto& [type, probability] : panel.types) score += query.panel_types.contains(type) ? 2 * probability : 0;
+        float score =
+            static_cast<float>(own[i].size() + all.size()) / 2 + (hit.panel == panel.box ? 1.F : 0.F);
+        for (const auto& [type, probability] : panel.types)
+            score += query.panel_types.contains(type) ? 2 * probability : 0;
         if (score <= best_score) continue;
         best = &panel;
         best_score = score;

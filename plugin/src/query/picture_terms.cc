@@ -19,7 +19,8 @@ bool is_panel_type(std::string_view id) {
 std::string_view panel_type_of(const Vocabulary& lexicon, ConceptNumber number) {
     std::vector<ConceptNumber> kinds = lexicon.implied_by(number);
     kinds.insert(kinds.begin(), number);
-    const auto type = std::ranges::find_if(kinds, [&](ConceptNumber kind) { return is_panel_type(lexicon.id(kind)); });
+    const auto type =
+        std::ranges::find_if(kinds, [&](ConceptNumber kind) { return is_panel_type(lexicon.id(kind)); });
     return type == kinds.end() ? "" : lexicon.id(*type);
 }
 
@@ -36,7 +37,8 @@ void add_likelihood_terms(Xapian::Document& document, const Analysis& analysis, 
     take(analysis.modality);
     for (const Panel& panel : analysis.panels) take(panel.types);
     for (const auto& [name, probability] : largest) {
-        if (const long frequency = std::lround(probability * 4); frequency > 0) document.add_term(likelihood_term(schema, name), frequency);
+        if (const long frequency = std::lround(probability * 4); frequency > 0)
+            document.add_term(likelihood_term(schema, name), frequency);
     }
 }
 

@@ -162,8 +162,10 @@ class QueryWords::Understanding {
                 add_terms(*broad == number ? matches : bonuses_, weights_.modality,
                           {likelihood_term(schema_, lexicon_.id(*broad))});
             }
-            if (const std::string_view type = panel_type_of(lexicon_, number); !type.empty() && !is_modality_name(type))
-                add_terms(type == meant.id ? matches : bonuses_, weights_.panel_type, {likelihood_term(schema_, type)});
+            if (const std::string_view type = panel_type_of(lexicon_, number);
+                !type.empty() && !is_modality_name(type))
+                add_terms(type == meant.id ? matches : bonuses_, weights_.panel_type,
+                          {likelihood_term(schema_, type)});
         }
         if (meant.is("anatomy")) return;
         for (const ConceptNumber broader : meant.broader) {
@@ -194,8 +196,11 @@ class QueryWords::Understanding {
             if (request_.is_denied(aspect.first)) break;
             const Concept meant = lexicon_.at(number);
             wording |= weights_.part * joined(Query::OP_AND, in_scope(lexicon_terms(meant.parts, false)));
-            const char* filter = is_modality_name(meant.id) ? "modality" : is_panel_type(meant.id) ? "figure_type" : nullptr;
-            if (filter != nullptr && !scope_.is_excerpt()) wording |= filter_query(owner_.database_, schema_, filter, std::string(meant.id));
+            const char* filter = is_modality_name(meant.id) ? "modality"
+                                 : is_panel_type(meant.id)  ? "figure_type"
+                                                            : nullptr;
+            if (filter != nullptr && !scope_.is_excerpt())
+                wording |= filter_query(owner_.database_, schema_, filter, std::string(meant.id));
         }
         return wording;
     }

@@ -30,7 +30,8 @@ class TextIndexer {
             for (const std::string& text : field.texts(figure, analysis)) {
                 if (text.empty()) continue;
                 texts.emplace_back(&field, tokenize(text));
-                if (!field.is_excerpt && !field.is_recognised) find_abbreviations(texts.back().second, abbreviations_);
+                if (!field.is_excerpt && !field.is_recognised)
+                    find_abbreviations(texts.back().second, abbreviations_);
             }
         }
         for (auto& [field, tokens] : texts) {
@@ -47,9 +48,12 @@ class TextIndexer {
     // A panel's own text is its words and its part of the caption, or the whole caption if that has no parts.
     void add_panel_terms(const Figure& figure, const Analysis& analysis) {
         const std::vector<Panel>& panels = analysis.panels;
-        const bool has_parts = panels.size() > 1 && std::ranges::any_of(panels, [](const Panel& panel) { return !panel.caption.empty(); });
+        const bool has_parts = panels.size() > 1 && std::ranges::any_of(panels, [](const Panel& panel) {
+                                   return !panel.caption.empty();
+                               });
         std::set<std::pair<std::string, std::string>> typed_texts;
-        for (const Panel& panel : panels) typed_texts.emplace(likeliest(panel.types), has_parts ? panel.caption : figure.caption);
+        for (const Panel& panel : panels)
+            typed_texts.emplace(likeliest(panel.types), has_parts ? panel.caption : figure.caption);
         for (const PrintedLine& line : printed_lines(analysis))
             typed_texts.emplace(likeliest(panels.at(line.words[0].second->panel).types), line.text);
         std::set<std::string> terms;
@@ -57,7 +61,8 @@ class TextIndexer {
             if (type.empty()) continue;
             const TaggedText text = tag_text(tokenize(words), vocabularies_, abbreviations_);
             for (const MeaningTerm& meaning : meaning_terms(text, abbreviations_, vocabularies_, schema_)) {
-                if (!meaning.is_implied && !meaning.term.starts_with(schema_.supplied_concept)) terms.insert(panel_term(schema_, type, meaning.term));
+                if (!meaning.is_implied && !meaning.term.starts_with(schema_.supplied_concept))
+                    terms.insert(panel_term(schema_, type, meaning.term));
             }
         }
         for (const std::string& term : terms) document_.add_term(term, 1);
@@ -76,7 +81,8 @@ class TextIndexer {
         for (size_t i = 0; i < text.tokens.size(); ++i) {
             const Token& token = text.tokens[i];
             // Spelling data comes from the words whose frequency is above 0.
-            document_.add_posting(make_term(schema_.any_field, token.word), position_ + i, kind.is_recognised ? 0 : field.weight);
+            document_.add_posting(make_term(schema_.any_field, token.word), position_ + i,
+                                  kind.is_recognised ? 0 : field.weight);
             document_.add_posting(stem_term(field.prefix, token, text.is_denied(i)), position_ + i,
                                   field.weight);
         }

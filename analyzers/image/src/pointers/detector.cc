@@ -116,7 +116,8 @@ Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float 
     return found;
 }
 
-Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale, const std::vector<cv::Rect>& close_ups) {
+Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale,
+                  const std::vector<cv::Rect>& close_ups) {
     Detections all;
     cv::Mat seen = picture;
     // Enlargement is capped, since pointers span several pixels even in a small picture.
@@ -143,7 +144,8 @@ Detections detect(const Network& network, const cv::Mat& picture, float least_lo
         }
     }
     for (const cv::Rect& frame : close_ups) {
-        if (first_scale > 0.85 || std::max(frame.width, frame.height) > detector::side / first_scale) continue;
+        if (first_scale > 0.85 || std::max(frame.width, frame.height) > detector::side / first_scale)
+            continue;
         for (DetectedCandidate candidate : detect_at_scale(network, picture(frame), least_logit).pointers) {
             candidate.tip += cv::Point2f(frame.tl());
             all.pointers.push_back(candidate);

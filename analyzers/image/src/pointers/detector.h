@@ -64,6 +64,7 @@ Detections detect_at_scale(const Network& network, const cv::Mat& pixels, float 
 
 /// The peaks of a whole figure at both scales. The first scale is at least `least_scale` times its size.
 /// Where that reduces it, each of `close_ups` that would fit is also searched at full size.
-Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale = 0, const std::vector<cv::Rect>& close_ups = {});
+Detections detect(const Network& network, const cv::Mat& picture, float least_logit, double least_scale = 0,
+                  const std::vector<cv::Rect>& close_ups = {});
 
 }  // namespace fovea

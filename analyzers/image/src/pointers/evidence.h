@@ -38,7 +38,8 @@ void gather_evidence(std::vector<ExaminedCandidate>& all_examined, cv::Size pict
 
 /// The detector's peaks that are worth examining. Large figures are often compound, with small pointers,
 /// so none is reduced by more than a third.
-inline Detections find_candidates(const OverlayModels& models, const cv::Mat& picture, const std::vector<cv::Rect>& close_ups = {}) {
+inline Detections find_candidates(const OverlayModels& models, const cv::Mat& picture,
+                                  const std::vector<cv::Rect>& close_ups = {}) {
     return detect(models.detector, picture, -1.5F, 2. / 3, close_ups);
 }
 

@@ -47,16 +47,20 @@ Overlays find_pointers(const cv::Mat& picture, const Figure& figure, const std::
     return find_pointers(OverlayModels::shipped(), grey_if_possible(picture), figure, {picture, frames});
 }
 
-Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure, PointedPanels panels) {
+Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure,
+                       PointedPanels panels) {
     Detections found = find_candidates(models, picture, panels.close_ups());
     const std::vector<PointerCue> cues = find_pointer_cues(figure);
     std::vector<ExaminedCandidate> all_examined = examine(models, picture, found.pointers);
     gather_evidence(all_examined, picture.size(), cues, !figure.caption.empty());
+    const bool names_arrows =
+        std::ranges::any_of(cues, [](const PointerCue& cue) { return cue.kind != PointerKind::asterisk; });
     Overlays overlays;
     std::vector<PointerLook> looks;
     for (const ExaminedCandidate& examined : all_examined) {
         const float logit = models.decision.logit(examined.evidence);
-        if (logit < 0 || !panels.accepts(examined.verified.shape.tip)) continue;
+        const bool is_arrow = examined.verified.shape.design.kind != PointerKind::asterisk;
+        if (logit < 0 || !panels.accepts(examined.verified.shape.tip, is_arrow && names_arrows)) continue;
         add_pointer(overlays, examined, logit, picture.size());
         const auto& [shape, paint] = std::tie(examined.verified.shape, examined.verified.paint);
         looks.push_back(

@@ -19,13 +19,16 @@ struct Overlays {
 };
 
 /// `picture` is 8-bit grey or BGR, and its longer side is at most about 1,100 pixels. The figure's
-/// caption and mentions are a prior, and give each pointer its phrase. Given the `frames` of its panels, for which it must be BGR, pictures
-/// are searched at their own scale too, and marks in plots and diagrams are left out.
-Overlays find_pointers(const cv::Mat& picture, const Figure& figure, const std::vector<cv::Rect>& frames = {});
+/// caption and mentions are a prior, and give each pointer its phrase. Given the `frames` of its panels, for
+/// which it must be BGR, pictures are searched at their own scale too, and marks in plots and diagrams are
+/// left out.
+Overlays find_pointers(const cv::Mat& picture, const Figure& figure,
+                       const std::vector<cv::Rect>& frames = {});
 
 struct OverlayModels;
 /// The same with other models than the shipped ones.
-Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure, PointedPanels panels = {{}, {}});
+Overlays find_pointers(const OverlayModels& models, const cv::Mat& picture, const Figure& figure,
+                       PointedPanels panels = {{}, {}});
 
 /// Fills the pixels under `ink` from those around them.
 void erase_ink(cv::Mat& picture, const cv::Mat& ink);

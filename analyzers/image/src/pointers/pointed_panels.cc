@@ -20,17 +20,25 @@ float share_of_paper(const cv::Mat3b& pixels) {
 
 }  // namespace
 
-bool PointedPanels::accepts(cv::Point2f tip) {
+PointedPanels::Kind PointedPanels::kind_of(const cv::Rect& frame) const {
+    const cv::Mat pixels = picture_(frame);
+    // Most scans are single and dark, and a second pass of the network would be a quarter of their time.
+    if (frames_.size() == 1 && share_of_paper(pixels) < 0.15F) return Kind::picture;
+    const std::vector<LabelProbability> types = likely_types(read_picture(pixels(content_box(pixels))).types);
+    if (is_pointed_into(types)) return Kind::picture;
+    constexpr std::array flows{"flowchart", "schematic", "sequence", "chemical_structure"};
+    return std::ranges::count(flows, likeliest(types)) > 0 ? Kind::flow : Kind::plot;
+}
+
+bool PointedPanels::accepts(cv::Point2f tip, bool is_named_arrow) {
     if (frames_.empty()) return true;
     const auto frame = std::ranges::min_element(frames_, {}, [&](const cv::Rect2f& box) {
-        return std::hypot(tip.x - std::clamp(tip.x, box.x, box.br().x), tip.y - std::clamp(tip.y, box.y, box.br().y));
+        return std::hypot(tip.x - std::clamp(tip.x, box.x, box.br().x),
+                          tip.y - std::clamp(tip.y, box.y, box.br().y));
     });
-    std::optional<bool>& verdict = verdicts_[frame - frames_.begin()];
-    if (verdict) return *verdict;
-    const cv::Mat pixels = picture_(*frame);
-    // Most scans are single and dark, and a second pass of the network would be a quarter of their time.
-    const bool is_single_and_dark = frames_.size() == 1 && share_of_paper(pixels) < 0.15F;
-    return verdict.emplace(is_single_and_dark || is_pointed_into(likely_types(read_picture(pixels(content_box(pixels))).types)));
+    std::optional<Kind>& kind = kinds_[frame - frames_.begin()];
+    if (!kind) kind = kind_of(*frame);
+    return kind == Kind::picture || (kind == Kind::plot && is_named_arrow);
 }
 
 std::vector<cv::Rect> PointedPanels::close_ups() const {

@@ -10,7 +10,8 @@ namespace fovea {
 namespace {
 
 std::string pointers_version(const AnalysisOptions&) {
-    return fmt::format("pointers-3-{} {}", joint_digest({pointer_models_digest(), picture_model_digest()}), decoder_version);
+    return fmt::format("pointers-3-{} {}", joint_digest({pointer_models_digest(), picture_model_digest()}),
+                       decoder_version);
 }
 
 std::uint64_t pointers_inputs(Workspace& work) {
@@ -28,7 +29,8 @@ std::uint64_t pointers_inputs(Workspace& work) {
 std::optional<StageOutput> find_overlays(Workspace& work) {
     const DecodedImage* image = work.image();
     if (image == nullptr) return {};
-    const Overlays overlays = find_pointers(image->pixels, work.figure, frames_from_notes(work.record("panels").notes, image->pixels.size()));
+    const Overlays overlays = find_pointers(
+        image->pixels, work.figure, frames_from_notes(work.record("panels").notes, image->pixels.size()));
     std::vector<Pointer> pointers = overlays.pointers;
     for (size_t i = 0; i < pointers.size(); ++i) {
         Pointer& pointer = pointers[i];
