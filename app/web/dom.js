@@ -84,6 +84,7 @@ const LABELS = {
   mr: "MR",
   nuclear: "Nuclear",
   photomicrograph: "Microscopy",
+  gel: "Gel or blot",
 };
 
 /** How a name from the API, such as "curved_arrow", is shown. @param {string} name */

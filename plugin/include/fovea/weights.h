@@ -16,7 +16,7 @@ struct TextWeights {
     double proximity = 0.30;        ///< Neighbours in the query that are near each other in the text.
     double pointed = 0.1;           ///< A finding that a pointer marks.
     double k1 = 2.4, b = 0.6;       ///< BM25. An occurrence in an abstract counts 2.
-    double panel_type = 0.6;        ///< What a panel appears to be, where that is finer than a modality.
+    double panel_type = 1;          ///< What a panel appears to be, where that is finer than a modality.
     double same_panel = 0.3;        ///< A word or concept in the own text of a panel of the type asked for.
 };
 
