@@ -4,6 +4,7 @@
 #include "fovea/cascade.h"
 #include "fovea/index_format.h"
 #include "fovea/read_topics.h"
+#include "fovea/searcher.h"
 #include "fovea/text_query.h"
 #include "support/example_index.h"
 
@@ -120,18 +121,27 @@ BOOST_AUTO_TEST_CASE(real_topics_rank_as_the_manual_says, *boost::unit_test::pre
             {"fovea", "run", folder / "index", data_path("radiology/topics.jsonl"), "--ranking", ranking});
     };
     const double fused = map_of(run_of("fused"));
-    BOOST_CHECK_SMALL(map_of(run_of("text")) - 0.600, 0.01);
+    BOOST_CHECK_SMALL(map_of(run_of("text")) - 0.611, 0.01);
     BOOST_CHECK_SMALL(map_of(run_of("paper")) - 0.070, 0.01);
-    BOOST_CHECK_SMALL(fused - 0.638, 0.01);
+    BOOST_CHECK_SMALL(fused - 0.645, 0.01);
 
     // As a stranger's program would search.
     const Xapian::Database database(folder / "index");
     const Vocabularies vocabularies = index_format::load_vocabularies(database);
+    const Searcher searcher(folder / "index");
     std::string own;
+    double recall = 0;
     for (const Topic& topic : read_topics(data_path("radiology/topics.jsonl"))) {
         SearchRequest request{topic.text};
         for (const TopicExample& example : topic.examples)
             add_example(request, read_file(example.image), {example.box});
+        SearchRequest by_image{
+            .image = {.examples = {request.image.examples.at(0)}}, .depth = 100, .details = false};
+        const std::vector<Hit> exact = searcher.search(by_image).hits;
+        by_image.most_scanned = 0;
+        for (const Hit& hit : searcher.search(by_image).hits)
+            recall += std::ranges::count(exact, hit.id, &Hit::id) / 260.0;
+
         const Xapian::Query text = parse_query(request, database, vocabularies).query;
         Xapian::Enquire enquire(database);
         enquire.set_weighting_scheme(text_weighting());
@@ -142,7 +152,8 @@ BOOST_AUTO_TEST_CASE(real_topics_rank_as_the_manual_says, *boost::unit_test::pre
             own += fmt::format("{} Q0 {} 0 {} own\n", topic.id,
                                hit.get_document().get_value(Schema().id_slot), 1000 - hit.get_rank());
     }
-    BOOST_TEST_MESSAGE("fused " << fused << ", by posting sources " << map_of(own));
+    BOOST_TEST_MESSAGE("fused " << fused << ", by posting sources " << map_of(own) << ", recall " << recall);
+    BOOST_TEST(recall > 0.95);
     BOOST_CHECK_SMALL(map_of(own) - fused, 0.01);
 }
 

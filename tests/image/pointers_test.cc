@@ -63,6 +63,23 @@ BOOST_AUTO_TEST_CASE(a_noise_segment_changes_no_other_label) {
     BOOST_TEST(recognise(block_arrow).score > recognise(blob).score + 1);
 }
 
+BOOST_AUTO_TEST_CASE(an_arrow_in_a_plot_counts_only_if_the_text_names_it) {
+    cv::Mat plot(400, 520, CV_8UC3, white);
+    cv::line(plot, {50, 30}, {50, 350}, black, 2);
+    cv::line(plot, {50, 350}, {490, 350}, black, 2);
+    for (int i = 0; i < 6; ++i) {
+        cv::rectangle(plot, cv::Point(75 + 68 * i, 300 - 47 * i % 150), cv::Point(120 + 68 * i, 349),
+                      cv::Scalar(170, 110, 60), cv::FILLED);
+        cv::putText(plot, std::to_string(10 * i), {18, 355 - 60 * i}, cv::FONT_HERSHEY_SIMPLEX, 0.5, black);
+    }
+    cv::arrowedLine(plot, {330, 50}, {300, 120}, black, 3, cv::LINE_AA, 0, 0.25);
+    const std::vector<cv::Rect> whole{{{}, plot.size()}};
+    BOOST_REQUIRE(!find_pointers(plot, {}).pointers.empty());
+    BOOST_TEST(find_pointers(plot, {}, whole).pointers.empty());
+    BOOST_TEST(find_pointers(plot, {.caption = "Uptake peaks on day 4 (arrow)."}, whole).pointers.size() ==
+               1);
+}
+
 BOOST_AUTO_TEST_CASE(line_arrows_are_found_at_any_angle_length_and_colour) {
     const std::array<std::pair<cv::Scalar, std::string>, 4> inks{
         {{white, "white"}, {black, "black"}, {{0, 0, 255}, "red"}, {{0, 255, 255}, "yellow"}}};

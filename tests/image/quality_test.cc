@@ -135,19 +135,23 @@ BOOST_AUTO_TEST_CASE(pointers_and_their_regions_on_the_test_set) {
     CHECK_NEAR(specific.value(), 0.533, 0.02);
 }
 
-BOOST_AUTO_TEST_CASE(word_recall_on_the_test_set) {
-    Share recall;
+BOOST_AUTO_TEST_CASE(words_and_pointers_of_the_literature) {
+    Share recall, false_pointers, true_pointers;
     for (const json& record : records_of("literature/labels-test.jsonl")) {
         const Figure figure = figure_of(record);
         std::set<std::string> read;
-        for (const Word& word : analyze_figure(figure, read_file(figure.image)).words) {
+        const Analysis analysis = analyze_figure(figure, read_file(figure.image));
+        (record["pointers"] == 0 ? false_pointers : true_pointers).add(!analysis.pointers.empty());
+        for (const Word& word : analysis.words) {
             read.insert(name_key(word.text));
             for (const std::string_view part : split_list(word.text, "-/.,:;()[]+=%<>*'&"))
                 read.insert(name_key(part));
         }
         for (const json& word : record["words"]) recall.add(read.contains(name_key(word.get<std::string>())));
     }
-    CHECK_NEAR(recall.value(), 0.859, 0.02);
+    CHECK_NEAR(recall.value(), 0.853, 0.02);
+    CHECK_NEAR(false_pointers.value(), 0.05, 0.015);
+    CHECK_NEAR(true_pointers.value(), 0.7, 0.05);
 }
 
 BOOST_AUTO_TEST_CASE(segmentation_covering) {

@@ -45,6 +45,7 @@ struct SourceArticle {
     Edition edition;
     /// Includes the ids of refused figures, and those that its missing pictures would have.
     std::vector<std::string> figure_ids;
+    std::filesystem::path file;  ///< As in SourceFigure.
 };
 
 /// What one source says about an article that another holds. Any of the three ids may be empty.

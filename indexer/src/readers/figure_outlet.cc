@@ -214,6 +214,7 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
 
     Figure& shared = article.shared;
     SourceArticle whole{id, shared.pmid, shared.doi, article_ids(article, document), choice.edition};
+    whole.file = document.on_disk();
     std::erase(whole.lesser_ids, id);
     for (const Picture& picture : pictures)
         whole.figure_ids.push_back(article.keeps_figure_ids ? picture.id

@@ -12,6 +12,9 @@ int rank_of_id(const std::string& id, const std::string& pmid, const std::string
 
 bool outranks(const IndexedFigure& indexed, const SourceArticle& article) {
     const Provenance& stored = indexed.provenance;
+    // A file always replaces what it held before. A migrated figure's edition is unknown.
+    if (stored.file == article.file || (stored.file.empty() && indexed.figure.article == article.id))
+        return false;
     if (stored.is_published != article.edition.is_published) return stored.is_published;
     // Version numbers compare only within one id, and only if both are known.
     const Figure& figure = indexed.figure;

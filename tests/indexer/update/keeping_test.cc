@@ -153,6 +153,7 @@ BOOST_AUTO_TEST_CASE(a_later_run_replaces_an_article_only_with_a_newer_published
     BOOST_TEST(deliver(1, "first", false) == "second");
     BOOST_TEST(deliver(4, "manuscript", true) == "second");
     BOOST_TEST(deliver(3, "third", false) == "third");
+    BOOST_TEST(deliver(3, "corrected", true) == "corrected");
 }
 
 BOOST_AUTO_TEST_CASE(images_that_came_before_their_article_join_it) {
