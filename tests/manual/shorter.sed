@@ -1,5 +1,5 @@
 # The manual's long measurements, cut to what shows that they still run.
-/^fovea train/ { /--effort/! s/^([^#]*)/\1 --effort 0.02 /; s/--effort 0\.2/--effort 0.01/ }
+/^fovea train/ s/$/ --effort 0.02/
 /^bench\/run/ s/ work/ work analysis rerank process remote/
 /^bench\/limits/ s/fovea/fovea query/
 /^bench\/kills/ s/ 100 / 3 /

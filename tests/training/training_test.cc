@@ -3,66 +3,100 @@
 
 #include "decode/decode_image.h"
 #include "fovea/bytes.h"
+#include "fovea/error.h"
 #include "fovea/train_pointers.h"
 #include "image/drawn_arrows.h"
 #include "image/small_network.h"
 #include "learning/linear_classifier.h"
 #include "learning/measures.h"
-#include "network/trainer.h"
+#include "network/losses.h"
+#include "network/training_run.h"
 #include "pointers/lessons.h"
 #include "support/files.h"
 
 using namespace fovea;
 using namespace fovea::test;
 
+namespace {
+
+/// Stands in for PyTorch: it runs the network, records what it is taught, and changes no weight.
+struct RecordingLearner : Learner {
+    Network held;
+    ForwardPass pass;
+    int items = 0;
+    std::vector<double> input_sums, slope_norms, rates;
+
+    void start(const Network& network, int batch, cv::Size size) override {
+        held = network;
+        items = batch;
+        pass.prepare(held, batch, size);
+    }
+    void forward(const cv::Mat& inputs, cv::Mat& outputs) override {
+        const auto part = [&](const cv::Mat& all, int i) {
+            return all.rowRange(i * all.rows / items, (i + 1) * all.rows / items);
+        };
+        for (int i = 0; i < items; ++i) part(inputs, i).copyTo(pass.input(i));
+        pass.run();
+        for (int i = 0; i < items; ++i) pass.output(i).copyTo(part(outputs, i));
+        input_sums.push_back(cv::sum(inputs.reshape(1))[0]);
+    }
+    void update(const cv::Mat& slopes, float learning_rate) override {
+        slope_norms.push_back(cv::norm(slopes));
+        rates.push_back(learning_rate);
+    }
+    Network network() override { return held; }
+};
+
+}  // namespace
+
 BOOST_AUTO_TEST_SUITE(training)
 
-BOOST_AUTO_TEST_CASE(gradients_match_finite_differences) {
-    Network network = small_network();
-    Trainer trainer(network, 1, {13, 10});
-    noise({13, 10}, 3, 1).copyTo(trainer.pass.input(0));
-    const cv::Mat slopes = noise(trainer.slope(0).size(), 16, 2);
-    const auto loss = [&] {
-        trainer.pass.run();
-        return trainer.pass.output(0).dot(slopes);
-    };
-    loss();
-    slopes.copyTo(trainer.slope(0));
-    trainer.back_propagate();
-    for (int i = 0; i < std::ssize(network.layers); ++i) {
-        cv::Mat1f& weights = network.layers[i].weights;
-        const cv::Mat nudge = noise(weights.size(), 1, 3) * 1e-4;
-        weights += nudge;
-        const double above = loss();
-        weights -= 2 * nudge;
-        const double below = loss();
-        weights += nudge;
-        const cv::Mat1f& gradient = trainer.weight_gradient(i);
-        BOOST_TEST(std::abs(gradient.dot(nudge) - (above - below) / 2) < 0.03 * 1e-4 * cv::norm(gradient));
+BOOST_AUTO_TEST_CASE(slopes_match_finite_differences) {
+    const std::vector<std::function<float(float, float&)>> losses{
+        [](float x, float& slope) { return binary_loss(x, slope, true, 2); },
+        [](float x, float& slope) { return focal_loss(x, slope, true, 2); },
+        [](float x, float& slope) { return focal_loss(x, slope, false, 2); },
+        [](float x, float& slope) { return regression_loss(x, slope, 0.2F, 2); },
+        [](float x, float& slope) {
+            std::array<float, 2> logits{x, 1}, slopes{};
+            const float loss = class_loss(logits.data(), slopes.data(), 2, 1, 2);
+            slope = slopes[0];
+            return loss;
+        }};
+    for (const auto& loss : losses) {
+        for (const float x : {-2.F, 0.1F, 1.5F}) {
+            float slope = 0;
+            const float difference = (loss(x + 0.01F, slope) - loss(x - 0.01F, slope)) / 0.02F;
+            loss(x, slope);
+            BOOST_TEST(slope == difference, boost::test_tools::tolerance(0.01F));
+        }
     }
 }
 
-BOOST_AUTO_TEST_CASE(training_learns_what_no_linear_model_can) {
-    Network network{2, {{32, {1, 1}, 1, 0}, {16, {1, 1}, 1, 0}}};
-    cv::RNG random(1);
-    initialise(network, random);
-    Trainer trainer(network, 1, {100, 1});
-    trainer.peak_rate = 0.05F;
-    int right = 0;
-    for (int step = 0; step < 300; ++step) {
-        const cv::Mat2f points = noise({100, 1}, 2, step + 1);
-        points.copyTo(trainer.pass.input(0));
-        trainer.pass.run();
-        right = 0;
-        for (int i = 0; i < 100; ++i) {
-            const float logit = *trainer.pass.output(0).ptr<float>(0, i);
-            const bool truth = points(i)[0] * points(i)[1] > 0;
-            binary_loss(logit, *trainer.slope(0).ptr<float>(0, i), truth);
-            right += int((logit > 0) == truth);
-        }
-        trainer.step(step / 300.F);
+BOOST_AUTO_TEST_CASE(a_run_warms_up_then_slows_and_clears_its_slopes) {
+    RecordingLearner learner;
+    TrainingRun run(learner, small_network(), 2, {13, 10});
+    run.slope(1).ptr<float>()[15] = 3;
+    for (int step = 0; step < 100; ++step) run.step(step / 100.F, 6);
+    BOOST_TEST(learner.slope_norms[0] == 3);
+    BOOST_TEST(learner.slope_norms[1] == 0);
+    BOOST_TEST(learner.rates[0] == 0.008 / 50, boost::test_tools::tolerance(1e-4));
+    BOOST_TEST(learner.rates[75] == 0.008 / 4, boost::test_tools::tolerance(1e-4));
+    BOOST_TEST(run.recent_loss() == 3);
+}
+
+BOOST_AUTO_TEST_CASE(without_pytorch_training_says_what_to_install_before_it_reads_data) {
+    const test::ScratchFolder empty;
+    // An interpreter that is absent, one that fails, and one that prints something else.
+    for (const std::string& python :
+         {(empty / "python").string(), std::string("false"), std::string("echo")}) {
+        BOOST_CHECK_EXCEPTION(
+            train_pointer_models(
+                {.data = empty.path, .models = empty.path, .stages = {"regions"}, .python = python}),
+            Error, [](const Error& error) {
+                return std::string(error.what()).find("pip install -e training/python") != std::string::npos;
+            });
     }
-    BOOST_TEST(right >= 93);
 }
 
 BOOST_AUTO_TEST_CASE(a_stored_classifier_separates_three_clouds) {
@@ -126,8 +160,10 @@ BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
 {"id":"b","image":"plain.png","caption":"CT"})");
     data.write("modality/figures.jsonl", "");
     const test::ScratchFolder first, second;
-    for (const auto* models : {&first, &second})
-        train_pointer_models({data.path, models->path, {"boundaries", "decision", "regions"}, 0.0004});
+    std::array<RecordingLearner, 2> learners;
+    const std::vector<std::string> stages{"boundaries", "decision", "regions"};
+    train_pointer_models({data.path, first.path, stages, 0.0004}, &learners.front());
+    train_pointer_models({data.path, second.path, stages, 0.0004}, &learners.back());
     int files = 0;
     for (const auto& entry : std::filesystem::directory_iterator(first.path)) {
         const std::filesystem::path name = entry.path().filename();
@@ -136,16 +172,17 @@ BOOST_AUTO_TEST_CASE(training_is_seeded_and_never_reads_a_test_figure) {
         ++files;
     }
     BOOST_TEST(files == 4);
-    const auto networks = [&] {
+    for (RecordingLearner& learner : learners) {
         Corpus corpus = read_corpus(data.path);
         const OverlayModels& shipped = OverlayModels::shipped();
         mark_unlabelled(corpus, shipped.detector, shipped.verifier);
-        const Schedule brief{2, [](const Network&, const std::string&) {}};
-        return train_detector(corpus, brief).serialise() +
-               train_verifier(corpus, shipped.detector, brief).serialise();
-    };
-    const std::string once = networks();
-    BOOST_TEST((networks() == once));
+        const Schedule brief{2, [](const std::string&) {}};
+        train_detector(learner, corpus, brief);
+        train_verifier(learner, corpus, shipped.detector, brief);
+    }
+    BOOST_TEST(learners[0].input_sums == learners[1].input_sums);
+    BOOST_TEST(learners[0].slope_norms == learners[1].slope_norms);
+    BOOST_TEST(std::ranges::min(learners[0].slope_norms) > 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -14,7 +14,7 @@
 namespace fovea::app {
 namespace {
 
-std::string data, models;
+std::string data, models, python = "python3";
 std::vector<std::string> only;
 double effort = 1;
 
@@ -33,7 +33,7 @@ Status train() {
     std::filesystem::create_directories(models);
     const std::vector<std::string> wanted = only.empty() ? stages() : only;
     const auto report = [](const std::string& news) { fmt::print(stderr, "{}\n", news); };
-    train_pointer_models({data, models, wanted, effort, report});
+    train_pointer_models({data, models, wanted, effort, report, python});
     const auto wants = [&](const char* stage) { return std::ranges::count(wanted, stage) > 0; };
     const FigureTraining training{.data = data, .output = models, .report = report};
     if (wants("visual-concepts")) train_visual_concepts(training);
@@ -60,12 +60,14 @@ Status train() {
 
 #endif
 
-const Command command("train", "Rebuild the models that are built into Fovea",
+const Command command("train", "Rebuild the pointer, region, visual concept and utility models",
                       "fovea train data/ analyzers/image/models",
                       {{"DATA", &data, "The folder that holds radiology/ and modality/", true},
                        {"MODELS", &models, "Where to write the model files; build again to use them", true},
                        {"--only", &only, "Train this stage alone; may be repeated", false, stages()},
-                       {"--effort", &effort, "Scales the number of training steps"}},
+                       {"--effort", &effort, "Scales the number of training steps"},
+                       {"--python", &python,
+                        "The Python interpreter that has PyTorch and Fovea's training package"}},
                       train);
 
 }  // namespace

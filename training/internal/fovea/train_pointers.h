@@ -17,6 +17,8 @@ struct PointerTraining {
     std::vector<std::string> stages;  ///< Those to train. For the others the shipped models stand in.
     double effort = 1;                ///< Scales the number of steps.
     std::function<void(const std::string&)> report;  ///< Told of progress.
+    std::string python =
+        "python3";  ///< An interpreter with the package in training/python, for `networks` and `regions`.
 };
 
 /// Rebuilds the models that find pointers and pointers' regions. It is seeded and uses one

@@ -1,4 +1,4 @@
-"""Rebuilds the networks that are built into Fovea."""
+"""Rebuilds the models that are built into Fovea."""
 
 import argparse
 import logging
@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from .data_sets import DataSets
+from .fovea_train import train_pointers, train_utility, train_visual_concepts
 from .panels.train import train_panels
 from .pictures.train import train_pictures
 from .words.train import train_words
@@ -17,6 +18,9 @@ STEPS: dict[str, Callable[[Workshop], None]] = {
     "pictures": train_pictures,
     "words": train_words,
     "panels": train_panels,
+    "pointers": train_pointers,
+    "visual-concepts": train_visual_concepts,
+    "utility": train_utility,
 }
 
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
-#include "network/trainer.h"
+#include "network/losses.h"
+#include "network/training_run.h"
 #include "pointers/drawn_pointers.h"
 #include "pointers/lessons.h"
 #include "pointers/patch.h"
@@ -12,18 +13,12 @@ namespace {
 
 constexpr int batch = 12, side = 128;
 
-/// The derivative of the focal loss (Lin et al. 2017), -(1 - p)^gamma log p, where p is the probability
-/// given to the truth. Gamma is 1.
-float focal_slope(float logit, bool truth) {
-    const float p = std::max(1e-6F, sigmoid(truth ? logit : -logit));
-    return (truth ? 1 : -1) * (1 - p) * (p * std::log(p) - (1 - p));
-}
-
 float head_size_of(const Mark& mark) {
     return mark.design ? mark.design->head_size() : 10;
 }
 
-void teach_pointer(const Scene& scene, cv::Point2f centre, const float* cell, float* slope, float progress) {
+/// Returns the cell's loss, as teach_label does.
+float teach_pointer(const Scene& scene, cv::Point2f centre, const float* cell, float* slope, float progress) {
     using namespace detector;
     const auto distance = [&](const Mark& mark) { return length_of(mark.tip - centre); };
     const auto mark = std::ranges::min_element(scene.marks, {}, distance);
@@ -31,38 +26,43 @@ void teach_pointer(const Scene& scene, cv::Point2f centre, const float* cell, fl
     if (reach == 0 || distance(*mark) > reach + (mark->doubtful ? 14 : 5)) {
         // Some backgrounds hold pointers that their captions do not mention.
         const bool may_be_real = !scene.complete && progress > 0.2F && cell[tip] > 1.5F;
-        if (!may_be_real) slope[tip] = focal_slope(cell[tip], false);
-        return;
+        return may_be_real ? 0 : focal_loss(cell[tip], slope[tip], false);
     }
-    if (mark->doubtful) return;
+    if (mark->doubtful) return 0;
     const bool near = distance(*mark) <= reach;
-    if (near) slope[tip] = 1.5F * focal_slope(cell[tip], true);
+    float loss = near ? focal_loss(cell[tip], slope[tip], true, 1.5F) : 0;
     const float weight = near ? 0.2F : 0.04F;
-    regression_loss(cell[tip_x], slope[tip_x], (mark->tip.x - centre.x) / stride, weight / 2);
-    regression_loss(cell[tip_y], slope[tip_y], (mark->tip.y - centre.y) / stride, weight / 2);
-    class_loss(cell + kinds, slope + kinds, pointer_kind_names.size(), int(mark->kind), weight);
+    loss += regression_loss(cell[tip_x], slope[tip_x], (mark->tip.x - centre.x) / stride, weight / 2);
+    loss += regression_loss(cell[tip_y], slope[tip_y], (mark->tip.y - centre.y) / stride, weight / 2);
+    loss += class_loss(cell + kinds, slope + kinds, pointer_kind_names.size(), int(mark->kind), weight);
     if (mark->design)
-        regression_loss(cell[head_size], slope[head_size], std::log(head_size_of(*mark) / unit_size), weight);
-    if (mark->kind == PointerKind::asterisk) return;
-    regression_loss(cell[direction_x], slope[direction_x], mark->direction.x, weight);
-    regression_loss(cell[direction_y], slope[direction_y], mark->direction.y, weight);
+        loss += regression_loss(cell[head_size], slope[head_size], std::log(head_size_of(*mark) / unit_size),
+                                weight);
+    if (mark->kind == PointerKind::asterisk) return loss;
+    loss += regression_loss(cell[direction_x], slope[direction_x], mark->direction.x, weight);
+    loss += regression_loss(cell[direction_y], slope[direction_y], mark->direction.y, weight);
+    return loss;
 }
 
-void teach_label(const Scene& scene, cv::Point2f centre, const float* cell, float* slope) {
+float teach_label(const Scene& scene, cv::Point2f centre, const float* cell, float* slope) {
     using namespace detector;
     for (const auto& [text, box] : scene.labels) {
         const cv::Point2f offset = (box.tl() + box.br()) / 2 - centre;
         if (length_of(offset) > 12 || text.size() > longest_label) continue;
-        if (length_of(offset) > 6.5F) return;
-        slope[label] = 0.5F * focal_slope(cell[label], true);
-        regression_loss(cell[label_x], slope[label_x], offset.x / stride, 0.05F);
-        regression_loss(cell[label_y], slope[label_y], offset.y / stride, 0.05F);
-        regression_loss(cell[label_width], slope[label_width], std::log(box.width / unit_size), 0.07F);
-        regression_loss(cell[label_height], slope[label_height], std::log(box.height / unit_size), 0.07F);
-        return;
+        if (length_of(offset) > 6.5F) return 0;
+        float loss = focal_loss(cell[label], slope[label], true, 0.5F);
+        loss += regression_loss(cell[label_x], slope[label_x], offset.x / stride, 0.05F);
+        loss += regression_loss(cell[label_y], slope[label_y], offset.y / stride, 0.05F);
+        loss +=
+            regression_loss(cell[label_width], slope[label_width], std::log(box.width / unit_size), 0.07F);
+        loss +=
+            regression_loss(cell[label_height], slope[label_height], std::log(box.height / unit_size), 0.07F);
+        return loss;
     }
     // The real figures' own labels are unmarked, so a sure cell is corrected only gently.
-    slope[label] = 0.5F * std::min(0.3F, focal_slope(cell[label], false));
+    const float loss = focal_loss(cell[label], slope[label], false, 0.5F);
+    slope[label] = std::min(0.15F, slope[label]);
+    return loss;
 }
 
 Scene next_scene(const Corpus& corpus, const std::vector<const Scene*>& real, Chance& chance) {
@@ -101,7 +101,7 @@ std::string held_out_news(const Network& network, const Corpus& corpus) {
 
 }  // namespace
 
-Network train_detector(const Corpus& corpus, const Schedule& schedule) {
+Network train_detector(Learner& learner, const Corpus& corpus, const Schedule& schedule) {
     // 1,360 multiply-adds for each pixel, and a receptive field of 72 pixels.
     Network network{2,
                     {{16, {4, 4}, 2},
@@ -117,32 +117,35 @@ Network train_detector(const Corpus& corpus, const Schedule& schedule) {
     initialise(network, chance);
     network.layers.back().bias(detector::tip) = network.layers.back().bias(detector::label) = -3;
     if (schedule.start) network = *schedule.start;
-    Trainer trainer(network, batch, {side, side});
+    TrainingRun run(learner, network, batch, {side, side});
     std::vector<Scene> scenes(batch);
     const std::vector<const Scene*> real = corpus.marked_scenes();
     for (int step = 0; step < schedule.steps; ++step) {
         const float progress = float(step) / schedule.steps;
         for (int item = 0; item < batch; ++item) {
             scenes[item] = next_scene(corpus, real, chance);
-            fill_input(scenes[item].pixels, trainer.pass.input(item));
+            fill_input(scenes[item].pixels, run.input(item));
         }
-        trainer.pass.run();
+        run.forward();
+        float loss = 0;
         for (int item = 0; item < batch; ++item) {
-            cv::Mat output = trainer.pass.output(item), slopes = trainer.slope(item);
+            cv::Mat output = run.output(item), slopes = run.slope(item);
             for (int y = 0; y < output.rows; ++y) {
                 for (int x = 0; x < output.cols; ++x) {
                     const cv::Point2f centre = detector::cell_centre(x, y);
-                    teach_pointer(scenes[item], centre, output.ptr<float>(y, x), slopes.ptr<float>(y, x),
-                                  progress);
-                    teach_label(scenes[item], centre, output.ptr<float>(y, x), slopes.ptr<float>(y, x));
+                    loss += teach_pointer(scenes[item], centre, output.ptr<float>(y, x),
+                                          slopes.ptr<float>(y, x), progress);
+                    loss +=
+                        teach_label(scenes[item], centre, output.ptr<float>(y, x), slopes.ptr<float>(y, x));
                 }
             }
         }
-        trainer.step(progress);
+        run.step(progress, loss);
         if (schedule.reports_at(step))
-            schedule.report(network, fmt::format("step {}:{}", step + 1, held_out_news(network, corpus)));
+            schedule.report(fmt::format("step {}: loss {:.3f};{}", step + 1, run.recent_loss(),
+                                        held_out_news(learner.network(), corpus)));
     }
-    return network;
+    return learner.network();
 }
 
 }  // namespace fovea

@@ -40,13 +40,18 @@ Logistic train_decision(const Corpus& corpus, const OverlayModels& models) {
 }  // namespace
 
 void train_pointer_models(const PointerTraining& training) {
+    const bool has_networks = std::ranges::any_of(
+        training.stages, [](const std::string& stage) { return stage == "networks" || stage == "regions"; });
+    train_pointer_models(training, has_networks ? pytorch_learner(training.python).get() : nullptr);
+}
+
+void train_pointer_models(const PointerTraining& training, Learner* learner) {
     const auto report = [&](std::string_view stage, const std::string& news) {
         if (training.report) training.report(fmt::format("{}: {}", stage, news));
     };
     const auto steps = [&](int full) { return std::max(1, int(full * training.effort)); };
     const auto schedule = [&](const char* name, int full, std::optional<Network> start = {}) {
-        return Schedule{steps(full), [=](const Network&, const std::string& news) { report(name, news); },
-                        std::move(start)};
+        return Schedule{steps(full), [=](const std::string& news) { report(name, news); }, std::move(start)};
     };
     const auto wanted = [&](const char* stage) { return std::ranges::count(training.stages, stage) > 0; };
     // Later stages must see a model as it will be loaded, in half precision.
@@ -59,20 +64,23 @@ void train_pointer_models(const PointerTraining& training) {
     const Corpus corpus = read_corpus(training.data);
     OverlayModels models = OverlayModels::shipped();
     if (wanted("networks")) {
-        const Network detector = train_detector(corpus, schedule("first detector", 10'000));
-        const Network verifier = train_verifier(corpus, detector, schedule("first verifier", 3'000));
+        const Network detector = train_detector(*learner, corpus, schedule("first detector", 10'000));
+        const Network verifier =
+            train_verifier(*learner, corpus, detector, schedule("first verifier", 3'000));
         Corpus marked = corpus;
         mark_unlabelled(marked, detector, verifier);
-        const Network better = train_detector(marked, schedule("detector", 70'000, detector));
+        const Network better = train_detector(*learner, marked, schedule("detector", 70'000, detector));
         models.detector = save("pointer-detector.net", better);
-        models.verifier = save("pointer-verifier.net",
-                               train_verifier(marked, better, schedule("verifier", 11'000, verifier)));
+        models.verifier =
+            save("pointer-verifier.net",
+                 train_verifier(*learner, marked, better, schedule("verifier", 11'000, verifier)));
     }
     if (wanted("boundaries"))
         models.boundaries = save("pointer-boundaries.bin", train_boundaries(corpus, steps(12'000)));
     if (wanted("decision")) models.decision = save("pointer-decision.txt", train_decision(corpus, models));
     if (wanted("regions")) {
-        const RegionModels regions = train_regions(corpus, models, schedule("regions", 8'000), steps(700));
+        const RegionModels regions =
+            train_regions(*learner, corpus, models, schedule("regions", 8'000), steps(700));
         save("region-proposer.net", regions.proposer);
         save("region-ranking.txt", regions.ranking);
     }

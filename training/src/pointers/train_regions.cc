@@ -4,7 +4,8 @@
 #include <span>
 
 #include "fovea/error.h"
-#include "network/trainer.h"
+#include "network/losses.h"
+#include "network/training_run.h"
 #include "pointers/drawn_lesions.h"
 #include "pointers/lessons.h"
 
@@ -55,7 +56,7 @@ struct Lesson {
 };
 
 /// Fills one pointer's patches, from a slightly different pose and size each time.
-Lesson show(ForwardPass& pass, int slot, const TargetScene& scene, int index, Chance& chance) {
+Lesson show(TrainingRun& run, int slot, const TargetScene& scene, int index, Chance& chance) {
     Lesson lesson{.target = scene.targets[index].value_or(Box())};
     const cv::Point2f turn =
         unit_vector(scene.aims[index].heading == cv::Point2f() ? chance.angle() : chance.normal(0.2F)) *
@@ -70,7 +71,7 @@ Lesson show(ForwardPass& pass, int slot, const TargetScene& scene, int index, Ch
         patch.origin += shift;
         patch.across = patch.across * turn.x + patch.down * turn.y;
         patch.down = perpendicular(patch.across) * mirror;
-        cv::Mat input = pass.input(slot * proposer::scales + scale);
+        cv::Mat input = run.input(slot * proposer::scales + scale);
         proposer::fill_input(scene.pyramid, scene.aims, patch, input);
         for (int y = 0; y < input.rows; ++y) {
             for (int x = 0; x < input.cols; ++x) {
@@ -81,12 +82,12 @@ Lesson show(ForwardPass& pass, int slot, const TargetScene& scene, int index, Ch
     return lesson;
 }
 
-float teach(Trainer& trainer, int slot, const Lesson& lesson) {
+float teach(TrainingRun& run, int slot, const Lesson& lesson) {
     using namespace proposer;
     std::array<float, scales> logits{}, closeness{};
     const auto unit = [&](int scale) { return lesson.patches[scale].pitch() * target_pixels; };
     for (int scale = 0; scale < scales; ++scale) {
-        logits[scale] = trainer.pass.output(slot * scales + scale).ptr<float>()[fits];
+        logits[scale] = run.output(slot * scales + scale).ptr<float>()[fits];
         closeness[scale] =
             -std::pow(std::log(std::sqrt(lesson.target.area() + 1) / unit(scale)) / 0.28F, 2.F) / 2;
     }
@@ -94,8 +95,8 @@ float teach(Trainer& trainer, int slot, const Lesson& lesson) {
                              truth = softmax(closeness.data(), scales);
     float loss = 0;
     for (int scale = 0; scale < scales; ++scale) {
-        const auto* output = trainer.pass.output(slot * scales + scale).ptr<float>();
-        auto* slope = trainer.slope(slot * scales + scale).ptr<float>();
+        const auto* output = run.output(slot * scales + scale).ptr<float>();
+        auto* slope = run.slope(slot * scales + scale).ptr<float>();
         slope[fits] = believed[scale] - truth[scale];
         loss -= truth[scale] * std::log(believed[scale] + 1e-9F);
         const Patch& patch = lesson.patches[scale];
@@ -118,32 +119,31 @@ float teach(Trainer& trainer, int slot, const Lesson& lesson) {
 }
 
 /// Trains on drawn lesions and, for half of each batch, on `real` targets if there are any.
-void train_proposer(Network& network, const Corpus& corpus,
-                    const std::vector<std::pair<const RealScene*, int>>& real, const Schedule& schedule,
-                    Chance& chance) {
-    Trainer trainer(network, batch * proposer::scales, proposer::patch_size);
-    if (!real.empty()) trainer.peak_rate /= 3;
-    float loss = 0;
+Network train_proposer(Learner& learner, const Network& network, const Corpus& corpus,
+                       const std::vector<std::pair<const RealScene*, int>>& real, const Schedule& schedule,
+                       Chance& chance) {
+    TrainingRun run(learner, network, batch * proposer::scales, proposer::patch_size);
+    if (!real.empty()) run.peak_rate /= 3;
     for (int step = 0; step < schedule.steps; ++step) {
         std::vector<Lesson> lessons;
         while (!real.empty() && lessons.size() < batch / 2) {
             const auto& [scene, index] = chance.among(real);
-            lessons.push_back(show(trainer.pass, int(lessons.size()), *scene, index, chance));
+            lessons.push_back(show(run, int(lessons.size()), *scene, index, chance));
         }
         while (lessons.size() < batch) {
             const TargetScene scene = drawn_lesions(corpus.backgrounds, chance);
             for (int i = 0; i < std::ssize(scene.aims) && lessons.size() < batch; ++i) {
-                if (scene.targets[i])
-                    lessons.push_back(show(trainer.pass, int(lessons.size()), scene, i, chance));
+                if (scene.targets[i]) lessons.push_back(show(run, int(lessons.size()), scene, i, chance));
             }
         }
-        trainer.pass.run();
-        loss *= 0.99F;
-        for (int slot = 0; slot < batch; ++slot) loss += teach(trainer, slot, lessons[slot]);
-        trainer.step(float(step) / schedule.steps);
+        run.forward();
+        float loss = 0;
+        for (int slot = 0; slot < batch; ++slot) loss += teach(run, slot, lessons[slot]);
+        run.step(float(step) / schedule.steps, loss);
         if (schedule.report && schedule.reports_at(step))
-            schedule.report(network, fmt::format("step {}: loss {:.3f}", step + 1, 0.01F * loss / batch));
+            schedule.report(fmt::format("step {}: loss {:.3f}", step + 1, run.recent_loss()));
     }
+    return learner.network();
 }
 
 struct Question {
@@ -171,15 +171,15 @@ Logistic fit_ranking(const std::vector<Question>& questions, int without_fold) {
 
 /// There are few real targets, so the ranking learns from proposers that were tuned without the fold in
 /// question, and the shipped proposer is then tuned on them all.
-RegionModels train_regions(const Corpus& corpus, const OverlayModels& models, const Schedule& schedule,
-                           int tuning_steps) {
+RegionModels train_regions(Learner& learner, const Corpus& corpus, const OverlayModels& models,
+                           const Schedule& schedule, int tuning_steps) {
     Network drawn{
         proposer::channels,
         {{32, {4, 4}, 2}, {48, {3, 3}, 2}, {48}, {48, {3, 3}, 2}, {64, {4, 4}, 1, 0}, {16, {1, 1}, 1, 0}}};
     Chance chance(5);
     initialise(drawn, chance);
 
-    train_proposer(drawn, corpus, {}, schedule, chance);
+    drawn = train_proposer(learner, drawn, corpus, {}, schedule, chance);
     const std::vector<RealScene> scenes = real_scenes(corpus, models);
     std::vector<Question> questions;
     Network tuned;
@@ -190,8 +190,7 @@ RegionModels train_regions(const Corpus& corpus, const OverlayModels& models, co
                 if (scene.targets[i]) (scene.fold == fold ? unseen : seen).emplace_back(&scene, i);
             }
         }
-        tuned = Network::parse(drawn.serialise());
-        train_proposer(tuned, corpus, seen, {tuning_steps}, chance);
+        tuned = train_proposer(learner, drawn, corpus, seen, {tuning_steps}, chance);
         for (const auto& [scene, i] : unseen) {
             questions.push_back({region_options(propose_regions(tuned, scene->pyramid, scene->aims, i),
                                                 scene->hierarchy, scene->aims, i, scene->pointers[i].phrase),
@@ -213,11 +212,9 @@ RegionModels train_regions(const Corpus& corpus, const OverlayModels& models, co
             }
         }
     }
-    schedule.report(
-        drawn,
-        fmt::format(
-            "of {} cross-validated targets, {} general and {} specific; {} and {} by the proposer alone",
-            questions.size(), general[1], specific[1], general[0], specific[0]));
+    schedule.report(fmt::format(
+        "of {} cross-validated targets, {} general and {} specific; {} and {} by the proposer alone",
+        questions.size(), general[1], specific[1], general[0], specific[0]));
     return {tuned, fit_ranking(questions, folds)};
 }
 

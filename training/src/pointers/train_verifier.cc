@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "fovea/error.h"
-#include "network/trainer.h"
+#include "network/losses.h"
+#include "network/training_run.h"
 #include "pointers/ink.h"
 #include "pointers/lessons.h"
 #include "pointers/scenes.h"
@@ -67,34 +68,36 @@ Patch shaken_patch(DetectedCandidate candidate, Chance& chance) {
     return patch;
 }
 
-void teach(const Lesson& lesson, const float* output, float* slope) {
+/// Returns the loss.
+float teach(const Lesson& lesson, const float* output, float* slope) {
     using namespace verifier;
-    binary_loss(output[is_pointer], slope[is_pointer], lesson.mark.has_value());
-    if (!lesson.mark) return;
+    float loss = binary_loss(output[is_pointer], slope[is_pointer], lesson.mark.has_value());
+    if (!lesson.mark) return loss;
     const Mark& mark = *lesson.mark;
     const Patch& patch = lesson.patch;
     const float head = patch.pitch() * head_pixels, trust = mark.design ? 0.15F : 0.03F;
     const auto fit = [&](int which, float truth, float weight) {
-        regression_loss(output[which], slope[which], truth, weight);
+        loss += regression_loss(output[which], slope[which], truth, weight);
     };
     const cv::Point2f offset = (patch.to_patch(mark.tip) - patch.anchor) / head_pixels;
     fit(tip_x, offset.x, trust);
     fit(tip_y, offset.y, trust);
-    class_loss(output + kinds, slope + kinds, pointer_kind_names.size(), int(mark.kind), 0.4F);
+    loss += class_loss(output + kinds, slope + kinds, pointer_kind_names.size(), int(mark.kind), 0.4F);
     if (mark.kind != PointerKind::asterisk) {
         fit(turn, std::atan2(mark.direction.dot(patch.down), mark.direction.dot(patch.across)), 2 * trust);
         fit(length, std::log(std::min(mark.length / head, longest_seen * 1.1F)), trust / 2);
     }
-    if (!mark.design) return;
+    if (!mark.design) return loss;
     fit(head_length, std::log(mark.design->head_length / head), 0.06F);
     fit(head_width, std::log(mark.design->head_width / head), 0.06F);
     if (mark.kind != PointerKind::arrowhead)
         fit(shaft_width, std::log(mark.design->shaft_width / head), 0.04F);
     if (mark.kind == PointerKind::curved_arrow)
         fit(bend, patch.across.cross(patch.down) > 0 ? mark.design->bend : -mark.design->bend, 0.1F);
-    binary_loss(output[hollow], slope[hollow], mark.paint.hollow, 0.1F);
-    binary_loss(output[dashed], slope[dashed], mark.paint.dashed, 0.1F);
+    loss += binary_loss(output[hollow], slope[hollow], mark.paint.hollow, 0.1F);
+    loss += binary_loss(output[dashed], slope[dashed], mark.paint.dashed, 0.1F);
     for (int c = 0; c < 3; ++c) fit(blue + c, mark.paint.colour[c] / 128 - 1, 0.04F);
+    return loss;
 }
 
 /// Fills batches: half from drawn scenes, the rest from real pointers and from the detector's real mistakes.
@@ -115,17 +118,17 @@ class Curriculum {
             throw Error("the detector finds too little to train a verifier on");
     }
 
-    std::vector<Lesson> fill(ForwardPass& pass) {
+    std::vector<Lesson> fill(TrainingRun& run) {
         lessons_.clear();
-        while (lessons_.size() < batch / 2) add_drawn(pass);
-        for (int i = 0; i < 7; ++i) add_real(pass, pointers_[chance_(pointers_.size())]);
-        for (int i = 0; i < 3; ++i) add_real(pass, hard_case(mistakes_));
-        while (lessons_.size() < batch) add_real(pass, hard_case(unlabelled_));
+        while (lessons_.size() < batch / 2) add_drawn(run);
+        for (int i = 0; i < 7; ++i) add_real(run, pointers_[chance_(pointers_.size())]);
+        for (int i = 0; i < 3; ++i) add_real(run, hard_case(mistakes_));
+        while (lessons_.size() < batch) add_real(run, hard_case(unlabelled_));
         return lessons_;
     }
 
   private:
-    void add_drawn(ForwardPass& pass) {
+    void add_drawn(TrainingRun& run) {
         const Scene scene = drawn_scene(corpus_.backgrounds, 128, chance_);
         int mistakes = 0;
         for (const DetectedCandidate& candidate : detect_at_scale(detector_, scene.pixels, -1.5F).pointers) {
@@ -133,16 +136,16 @@ class Curriculum {
             if (verdict.doubtful || (!verdict.mark && ++mistakes > 2) || lessons_.size() >= batch * 5 / 8)
                 continue;
             const Patch patch = shaken_patch(candidate, chance_);
-            fill_input(patch.cut(scene.pixels), pass.input(int(lessons_.size())));
+            fill_input(patch.cut(scene.pixels), run.input(int(lessons_.size())));
             lessons_.push_back({patch, verdict.mark ? std::optional(*verdict.mark) : std::nullopt});
         }
     }
 
-    void add_real(ForwardPass& pass, Case& source) {
+    void add_real(TrainingRun& run, Case& source) {
         const Patch patch = shaken_patch(source.candidate, chance_);
         cv::Mat pixels = patch.cut(source.scene->pixels);
         change_tones(pixels, chance_);
-        fill_input(pixels, pass.input(int(lessons_.size())));
+        fill_input(pixels, run.input(int(lessons_.size())));
         lessons_.push_back({patch, source.mark ? std::optional(*source.mark) : std::nullopt, &source});
     }
 
@@ -215,7 +218,8 @@ void mark_unlabelled(Corpus& corpus, const Network& detector, const Network& ver
     }
 }
 
-Network train_verifier(const Corpus& corpus, const Network& detector, const Schedule& schedule) {
+Network train_verifier(Learner& learner, const Corpus& corpus, const Network& detector,
+                       const Schedule& schedule) {
     // 12 million multiply-adds for each candidate.
     Network network{4,
                     {{16},
@@ -229,22 +233,24 @@ Network train_verifier(const Corpus& corpus, const Network& detector, const Sche
     Chance chance(schedule.start ? 12 : 2);
     initialise(network, chance);
     if (schedule.start) network = *schedule.start;
-    Trainer trainer(network, batch, verifier::patch_size);
+    TrainingRun run(learner, network, batch, verifier::patch_size);
     Curriculum curriculum(corpus, detector, chance);
     const std::vector<Case> held_out = collect_cases(corpus.held_out, detector, 12);
     for (int step = 0; step < schedule.steps; ++step) {
-        const std::vector<Lesson> lessons = curriculum.fill(trainer.pass);
-        trainer.pass.run();
+        const std::vector<Lesson> lessons = curriculum.fill(run);
+        run.forward();
+        float loss = 0;
         for (int item = 0; item < batch; ++item) {
-            const auto* output = trainer.pass.output(item).ptr<float>();
-            teach(lessons[item], output, trainer.slope(item).ptr<float>());
+            const auto* output = run.output(item).ptr<float>();
+            loss += teach(lessons[item], output, run.slope(item).ptr<float>());
             if (lessons[item].source) lessons[item].source->last_logit = output[verifier::is_pointer];
         }
-        trainer.step(float(step) / schedule.steps);
+        run.step(float(step) / schedule.steps, loss);
         if (schedule.reports_at(step))
-            schedule.report(network, fmt::format("step {}: {}", step + 1, held_out_news(network, held_out)));
+            schedule.report(fmt::format("step {}: loss {:.3f}; {}", step + 1, run.recent_loss(),
+                                        held_out_news(learner.network(), held_out)));
     }
-    return network;
+    return learner.network();
 }
 
 }  // namespace fovea

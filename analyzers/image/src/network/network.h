@@ -38,8 +38,6 @@ class ForwardPass {
     cv::Mat output(int item) { return maps_.back().view(item); }
 
   private:
-    friend class Trainer;
-
     /// The values that enter one layer: by item, row, column and channel, inside a border of zeros.
     struct Map {
         cv::Size size;

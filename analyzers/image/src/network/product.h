@@ -12,7 +12,7 @@ constexpr int product_step = 16;
 ///     result[result_rows[i] + n] = start + sum over j of left[left_rows[i] + left_columns[j]] right[j][n]
 ///
 /// With pixels as rows and kernel taps as columns it is a convolution that copies no patches (Dukhan
-/// 2019, "The indirect convolution algorithm"). With the two exchanged it is that convolution's gradient.
+/// 2019, "The indirect convolution algorithm").
 struct Product {
     const float* left;
     std::span<const int> left_rows, left_columns;
