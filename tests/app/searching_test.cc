@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <sstream>
 
 #include "fovea/add_example.h"
@@ -8,6 +10,7 @@
 #include "fovea/text_query.h"
 #include "support/example_index.h"
 
+using namespace fovea;
 using namespace fovea::test;
 using Words = std::vector<std::string>;
 

@@ -43,7 +43,7 @@ void fuzz_descriptors(const std::string& bytes) {
 }
 
 void fuzz_source(const std::string& bytes) {
-    std::unique_ptr<RegionPostingSource>(RegionPostingSource({Descriptor()}).unserialise(bytes))->serialise();
+    std::unique_ptr<SignalPostingSource>(RegionPostingSource({Descriptor()}).unserialise(bytes))->serialise();
 }
 
 void fuzz_vocabulary(const std::string& bytes) {

@@ -18,7 +18,6 @@ struct Field {
 struct Schema {
     Field caption{"XC", 6}, title{"S", 4}, abstract{"XA"}, mention{"XM"}, mesh{"XH"}, outcome{"XO"},
         keyword{"K"};
-    Field inside{"XN"};     ///< The words printed in the picture.
     std::string any_field;  ///< The prefix under which the words of every field also stand.
     std::string lexicon_concept = "XK:", supplied_concept = "XV:";
     std::string pointed = "XP:";     ///< Before the terms of a phrase that a pointer marks.
@@ -34,6 +33,8 @@ struct Schema {
     Xapian::valueno shortlist_slot = 6;   ///< A sketch, for a search by image in a large index.
     /// Every other set of vectors has a slot among the 2^24 from this one, chosen by a hash of its name.
     Xapian::valueno first_vector_slot = 0x46000000;
+
+    Field inside{"XN"};  ///< The words printed in the picture.
 
     /// The slot of "picture", "region" or a name in Analysis::vectors.
     Xapian::valueno vector_slot(std::string_view name) const;

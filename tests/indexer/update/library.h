@@ -50,12 +50,13 @@ struct JatsArticle {
 struct Library {
     IndexReport index(const std::vector<fs::path>& inputs, IndexOptions options = {}) {
         std::vector<fs::path> paths;
+        paths.reserve(inputs.size());
         for (const fs::path& input : inputs) paths.push_back(folder / input);
         refusals.clear();
         options.on_refusal = [&](const std::string& origin, const std::string& cause) {
             refusals += origin + ": " + cause + '\n';
         };
-        const IndexReport report = index_figures(target, paths, options);
+        IndexReport report = index_figures(target, paths, options);
         BOOST_TEST(check_index(target).empty());
         return report;
     }
