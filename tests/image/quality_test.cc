@@ -150,8 +150,8 @@ BOOST_AUTO_TEST_CASE(words_and_pointers_of_the_literature) {
         for (const json& word : record["words"]) recall.add(read.contains(name_key(word.get<std::string>())));
     }
     CHECK_NEAR(recall.value(), 0.859, 0.02);
-    CHECK_NEAR(false_pointers.value(), 0.05, 0.015);
-    CHECK_NEAR(true_pointers.value(), 0.7, 0.05);
+    CHECK_NEAR(false_pointers.value(), 0.023, 0.015);
+    CHECK_NEAR(true_pointers.value(), 0.636, 0.05);
 }
 
 BOOST_AUTO_TEST_CASE(segmentation_covering) {

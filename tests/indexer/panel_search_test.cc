@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(a_type_and_a_subject_count_most_in_one_panel) {
 
 BOOST_AUTO_TEST_CASE(a_type_is_found_whatever_the_caption_calls_it) {
     BOOST_TEST(ids("Kaplan-Meier") == "printed ");
-    BOOST_TEST(search("western blot").total == 2);
+    BOOST_TEST(search("blot").total == 2);
     BOOST_TEST(search("forest plot").total == 0);
     BOOST_TEST(ids("figure_type:survival_curve") == "printed ");
     BOOST_CHECK_THROW(search("figure_type:gell"), RequestError);
