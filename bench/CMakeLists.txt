@@ -16,6 +16,9 @@ foreach(name modality_roc pointer_templates)
   target_link_libraries(bench_${name} PRIVATE fovea_training)
 endforeach()
 
+fovea_find_library(opencv_features2d opencv2/features2d.hpp)
+target_link_libraries(bench_sources PRIVATE fovea_system::opencv_features2d)
+
 find_package(OpenMP REQUIRED)
 find_package(LAPACK REQUIRED)
 fovea_find_library(faiss faiss/Index.h)

@@ -5,8 +5,8 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 
+#include "every_nth_figure.h"
 #include "fovea/bytes.h"
 #include "fovea/error.h"
 #include "stages/stage.h"
@@ -14,19 +14,6 @@
 
 namespace fovea {
 namespace {
-
-std::vector<Figure> every_nth_figure(const std::filesystem::path& records, int step) {
-    std::vector<Figure> figures;
-    std::ifstream lines(records);
-    int number = 0;
-    for (std::string line; std::getline(lines, line);) {
-        if (number++ % step != 0) continue;
-        Figure& figure = figures.emplace_back(figure_from_json(line));
-        figure.image = records.parent_path() / figure.image;
-    }
-    if (figures.empty()) throw Error("no figures in " + records.string());
-    return figures;
-}
 
 /// One process reads them all on one thread, so it loads its data once, as Fovea does.
 double tesseract_milliseconds(const std::vector<Figure>& figures) {
@@ -72,7 +59,7 @@ int main(int argc, char** argv) try {
     using namespace fovea;
     if (argc != 3 || std::stoi(argv[2]) < 1)
         throw Error("usage: bench_words RECORDS.jsonl N     (times every Nth figure)");
-    compare(every_nth_figure(argv[1], std::stoi(argv[2])));
+    compare(bench::every_nth_figure(argv[1], std::stoi(argv[2])));
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 1;

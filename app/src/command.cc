@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "fovea/error.h"
+
 namespace fovea::app {
 
 Command::Command(std::string name, std::string summary, std::string example, std::vector<Option> options,
@@ -15,6 +17,16 @@ Command::Command(std::string name, std::string summary, std::string example, std
 std::vector<const Command*>& all_commands() {
     static std::vector<const Command*> commands;
     return commands;
+}
+
+std::map<std::string, std::vector<std::string>> parse_filters(const std::vector<std::string>& given) {
+    std::map<std::string, std::vector<std::string>> filters;
+    for (const std::string& filter : given) {
+        const size_t equals = filter.find('=');
+        if (equals == std::string::npos) throw RequestError("the filter '" + filter + "' is not NAME=VALUE");
+        filters[filter.substr(0, equals)].push_back(filter.substr(equals + 1));
+    }
+    return filters;
 }
 
 }  // namespace fovea::app

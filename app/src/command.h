@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -30,6 +31,9 @@ struct Command {
 };
 
 std::vector<const Command*>& all_commands();
+
+/// From the values of --filter, each NAME=VALUE. Throws RequestError.
+std::map<std::string, std::vector<std::string>> parse_filters(const std::vector<std::string>& given);
 
 /// Runs the command that the arguments name, and reports what it throws.
 Status run_program(int argc, char** argv);

@@ -19,7 +19,16 @@ Json hit_to_json(const Hit& hit) {
     for (const auto& [name, part] : hit.parts.named()) {
         if (part) parts[name] = std::round(*part * 1e4) / 1e4;
     }
-    if (hit.region) json["region"] = box_to_json(*hit.region);
+    if (hit.region) {
+        json["region"] = box_to_json(*hit.region);
+        json["region_kind"] = hit.region_is_pointed ? "pointed" : "guessed";
+    }
+    if (const auto& source = hit.source) {
+        json["source"] = {{"box", box_to_json(source->in_figure)},
+                          {"example", source->example},
+                          {"example_box", box_to_json(source->in_example)},
+                          {"mirrored", source->is_mirrored}};
+    }
     if (hit.panel) json["panel"] = box_to_json(*hit.panel);
     for (const auto& [text, box] : hit.words)
         json["words"].push_back({{"text", text}, {"box", box_to_json(box)}});

@@ -27,8 +27,13 @@ void print_hit(const Hit& hit, size_t rank, bool explain) {
     if (!hit.panel_type.empty())
         fmt::print("  panel {}({})", hit.panel_label.empty() ? "" : printable(hit.panel_label) + ' ',
                    hit.panel_type);
-    if (const auto& box = hit.region)
-        fmt::print("  region {:.0f},{:.0f},{:.0f},{:.0f}", box->x0, box->y0, box->x1, box->y1);
+    if (hit.region)
+        fmt::print("  {} region {}", hit.region_is_pointed ? "pointed" : "guessed", box_text(*hit.region));
+    if (const auto& source = hit.source) {
+        fmt::print("  SOURCE: {} is {} of example {}{}", box_text(source->in_figure),
+                   box_text(source->in_example), source->example + 1,
+                   source->is_mirrored ? ", mirrored" : "");
+    }
     if (!hit.same_article.empty())
         fmt::print("  and {} more in {}", hit.same_article.size(), printable(hit.figure.article));
     fmt::print("\n");
@@ -43,6 +48,10 @@ void print_hit(const Hit& hit, size_t rank, bool explain) {
 }
 
 }  // namespace
+
+std::string box_text(const Box& box) {
+    return fmt::format("{:.0f},{:.0f},{:.0f},{:.0f}", box.x0, box.y0, box.x1, box.y1);
+}
 
 void print_result(const SearchResult& result, unsigned offset, bool explain) {
     for (const auto& [text, role, meanings, denied, excluded] :

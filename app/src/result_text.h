@@ -8,4 +8,7 @@ namespace fovea::app {
 /// parts.
 void print_result(const SearchResult& result, unsigned offset, bool explain);
 
+/// X0,Y0,X1,Y1 in whole pixels, as --box takes it.
+std::string box_text(const Box& box);
+
 }  // namespace fovea::app

@@ -98,11 +98,18 @@ function card(view, hit) {
           "svg",
           { class: "outlines", viewBox: `0 0 ${hit.width} ${hit.height}` },
           hit.panel && rectangle(hit.panel, "panel"),
-          hit.region && rectangle(hit.region, query.hasExamples ? "matched" : "pointed"),
+          hit.source
+            ? rectangle(hit.source.box, "matched")
+            : hit.region &&
+                rectangle(hit.region, query.hasExamples ? `matched ${hit.region_kind}-region` : "pointed"),
         ),
       html(
         "span",
         { class: "badges" },
+        hit.source && html("span", { class: "source" }, hit.source.mirrored ? "Source, mirrored" : "Source"),
+        hit.region_kind === "guessed" &&
+          !hit.source &&
+          html("span", { title: "The authors do not point at the outlined region" }, "Guessed region"),
         hit.modality && html("span", {}, label(hit.modality)),
         hit.has_pointer && html("span", { title: "The authors point at something" }, icon("pointer")),
       ),

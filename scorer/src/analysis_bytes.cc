@@ -98,6 +98,34 @@ Word read_word(ByteReader& in, size_t panel_count) {
     return word;
 }
 
+void write_features(ByteWriter& out, const LocalFeatures& features) {
+    for (const std::vector<LocalFeature>* list : {&features.anchors, &features.witnesses}) {
+        out.varint(list->size());
+        for (const auto& [x, y, size, turn, signs] : *list) {
+            out.fixed(x);
+            out.fixed(y);
+            out.fixed(size);
+            out.fixed(turn);
+            out.fixed(signs);
+        }
+    }
+    for (const std::uint32_t row : features.blank) out.fixed(row);
+}
+
+LocalFeatures read_features(ByteReader& in) {
+    constexpr size_t feature_bytes = 14;
+    LocalFeatures features;
+    for (std::vector<LocalFeature>* list : {&features.anchors, &features.witnesses}) {
+        list->resize(in.count(feature_bytes));
+        for (LocalFeature& feature : *list) {
+            feature = {in.fixed<std::uint16_t>(), in.fixed<std::uint16_t>(), in.fixed<std::uint8_t>(),
+                       in.fixed<std::uint8_t>(), in.fixed<std::uint64_t>()};
+        }
+    }
+    for (std::uint32_t& row : features.blank) row = in.fixed<std::uint32_t>();
+    return features;
+}
+
 }  // namespace
 
 std::string serialise_analysis(const Analysis& analysis) {
@@ -134,6 +162,7 @@ std::string serialise_analysis(const Analysis& analysis) {
     }
     out.varint(analysis.words.size());
     for (const Word& word : analysis.words) write_word(out, word);
+    write_features(out, analysis.features);
     return std::move(out.bytes);
 }
 
@@ -170,13 +199,14 @@ Analysis unserialise_analysis(std::string_view bytes) {
         for (Letter& letter : analysis.letters) letter = {std::string(in.text()), read_box(in)};
         analysis.words.resize(in.count(box_bytes));
         for (Word& word : analysis.words) word = read_word(in, analysis.panels.size());
+        analysis.features = read_features(in);
     }
     in.expect_end();
     return analysis;
 }
 
 Example as_example(const Analysis& analysis) {
-    Example example{analysis.whole};
+    Example example{.whole = analysis.whole, .is_whole = true};
     for (const Pointer& pointer : analysis.pointers) example.regions.push_back(pointer.roi.descriptor);
     for (const Region& region : analysis.regions) {
         if (region.is_characteristic()) example.characteristic.push_back(region.descriptor);

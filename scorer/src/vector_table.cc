@@ -106,4 +106,15 @@ Vector read_vector(ByteReader& in) {
     return vector;
 }
 
+void write_vectors(ByteWriter& out, std::span<const Vector> vectors) {
+    out.varint(vectors.size());
+    for (const Vector& vector : vectors) write_vector(out, vector);
+}
+
+std::vector<Vector> read_vectors(ByteReader& in) {
+    std::vector<Vector> vectors(in.count());
+    for (Vector& vector : vectors) vector = read_vector(in);
+    return vectors;
+}
+
 }  // namespace fovea

@@ -62,6 +62,7 @@ BOOST_AUTO_TEST_CASE(each_stage_is_redone_alone) {
         {"types", {0, [&] { analysis.modality = analysis.panels.at(1).types = {}; }}},
         {"words", {1, [&] { analysis.words = {{"old"}}; }}},
         {"utility", {0, [&] { analysis.utility.clear(); }}},
+        {"features", {1, [&] { analysis.features = {}; }}},
         {"thumbnail", {1, [&] { analysis.thumbnail.clear(); }}}};
     for (const auto& [name, version] : stage_versions(options)) {
         BOOST_TEST_CONTEXT(name) {

@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(a_changed_value_fails_the_search_that_reads_it) {
         {1, {.text = "cyst", .group_by_article = true}},
         {2, {.text = "cyst", .facets = true}},
         {3, {.like = {"f1"}}},
-        {Schema().vector_slot("region"), {.like = {"f1"}}},
+        {Schema().vector_slot("region"), {.image = {.examples = {{.regions = {Descriptor()}}}}}},
         {6, {.like = {"f4"}, .most_scanned = 0}},
         {4, {.image = {Ranking::paper}, .like = {"f1"}}},
         {5, {.image = {.descriptor = "lab"}, .like = {"f1"}}},

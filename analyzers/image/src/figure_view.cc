@@ -1,8 +1,10 @@
 #include "figure_view.h"
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
 #include "descriptors/extras.h"
+#include "descriptors/region_tones.h"
 #include "learning/content_box.h"
 #include "panels/panels.h"
 #include "pointers/select_regions.h"
@@ -11,6 +13,11 @@ namespace fovea {
 namespace {
 
 constexpr int least_panel_pixels = 80 * 80;
+
+Vector quantised_signature(const cv::Mat1f& signature) {
+    static const ModelId model = model_id(descriptor_model_id());
+    return quantise(model, {signature[0], signature.total()});
+}
 
 }  // namespace
 
@@ -32,21 +39,35 @@ const PictureReading& PanelView::reading() const {
 
 Descriptor PanelView::describe_whole(const cv::Mat1f& signature,
                                      const std::vector<std::string>& extras) const {
-    return describe_with(signature, Footprint::of_box(picture_, to_box(picture_.frame)), extras);
+    Descriptor descriptor = without_signature(Footprint::of_box(picture_, to_box(picture_.frame)), extras);
+    descriptor.signature = quantised_signature(signature);
+    return descriptor;
 }
 
 Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std::string>& extras) const {
+    return describe_part(footprint, {}, extras);
+}
+
+Descriptor PanelView::describe_shape(const Footprint& footprint,
+                                     const std::vector<std::string>& extras) const {
+    const cv::Mat1b& mask = footprint.mask;
+    return describe_part(footprint, mask.empty() ? mask : mask(cv::boundingRect(mask)), extras);
+}
+
+Descriptor PanelView::describe_part(const Footprint& footprint, const cv::Mat1b& shape,
+                                    const std::vector<std::string>& extras) const {
     const cv::Rect2f content = Footprint::of_box(picture_, to_box(content_)).box, &box = footprint.box;
     const cv::Rect2f shares((box.x - content.x) / content.width, (box.y - content.y) / content.height,
                             box.width / content.width, box.height / content.height);
-    return describe_with(region_signature(reading(), shares), footprint, extras);
+    Descriptor descriptor = without_signature(footprint, extras);
+    descriptor.signature =
+        quantised_signature(with_tones(region_signature(reading(), shares, shape), descriptor));
+    return descriptor;
 }
 
-Descriptor PanelView::describe_with(const cv::Mat1f& signature, const Footprint& footprint,
-                                    const std::vector<std::string>& extras) const {
+Descriptor PanelView::without_signature(const Footprint& footprint,
+                                        const std::vector<std::string>& extras) const {
     Descriptor descriptor = describe_region(picture_, responses_, footprint);
-    static const ModelId model = model_id(descriptor_model_id());
-    descriptor.signature = quantise(model, {signature[0], signature.total()});
     const cv::Size size = picture_.frame.size();
     const Box& share = descriptor.shape.box;
     const cv::Rect crop = covering_rect(

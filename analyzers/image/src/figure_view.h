@@ -24,15 +24,21 @@ class PanelView {
     const PictureReading& reading() const;
 
     Descriptor describe_whole(const cv::Mat1f& signature, const std::vector<std::string>& extras = {}) const;
+    /// The network's features are pooled over its box, which is quicker and suits a comparison with a drawn
+    /// box.
     Descriptor describe(const Footprint& footprint, const std::vector<std::string>& extras = {}) const;
+    /// They are pooled over its mask.
+    Descriptor describe_shape(const Footprint& footprint, const std::vector<std::string>& extras) const;
     /// In the pixels of the figure, like `frame`.
     Descriptor describe(const Box& box, const std::vector<std::string>& extras = {}) const {
         return describe(Footprint::of_box(picture_, box), extras);
     }
 
   private:
-    Descriptor describe_with(const cv::Mat1f& signature, const Footprint& footprint,
+    /// `shape` is as in region_signature().
+    Descriptor describe_part(const Footprint& footprint, const cv::Mat1b& shape,
                              const std::vector<std::string>& extras) const;
+    Descriptor without_signature(const Footprint& footprint, const std::vector<std::string>& extras) const;
 
     cv::Mat pixels_;
     cv::Rect content_;  ///< The frame without its plain borders.

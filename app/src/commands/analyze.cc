@@ -7,6 +7,7 @@
 #include "fovea/bytes.h"
 #include "fovea/plain_text.h"
 #include "hit_json.h"
+#include "result_text.h"
 #include "terminal.h"
 
 namespace fovea::app {
@@ -29,10 +30,9 @@ std::string plain_lines(const std::string& id, const Analysis& analysis) {
         fmt::format("{} x {}, {}, {}", analysis.width, analysis.height,
                     counted(analysis.panels.size(), "panel"), counted(analysis.pointers.size(), "pointer"));
     for (const Pointer& pointer : analysis.pointers) {
-        const Box& box = pointer.roi.box;
-        text += fmt::format("\n  {} {} at {:.0f},{:.0f} marks {:.0f},{:.0f},{:.0f},{:.0f}", pointer.colour,
+        text += fmt::format("\n  {} {} at {:.0f},{:.0f} marks {}", pointer.colour,
                             pointer_kind_names[static_cast<int>(pointer.kind)], pointer.tip.x, pointer.tip.y,
-                            box.x0, box.y0, box.x1, box.y1);
+                            box_text(pointer.roi.box));
         if (!pointer.phrase.empty()) text += ": " + printable(pointer.phrase);
     }
     return text;

@@ -36,11 +36,7 @@ Status search() {
     check_example_count(images.size() + request.like.size() + request.unlike.size());
     for (const std::string& word : words) request.text += (request.text.empty() ? "" : " ") + word;
     request.image.ranking = ranking_named(ranking);
-    for (const std::string& filter : filters) {
-        const size_t equals = filter.find('=');
-        if (equals == std::string::npos) throw RequestError("the filter '" + filter + "' is not NAME=VALUE");
-        request.filters[filter.substr(0, equals)].push_back(filter.substr(equals + 1));
-    }
+    request.filters = parse_filters(filters);
     const bool has_example = !images.empty() || !request.like.empty();
     if (request.text.empty() && !has_example && filters.empty() && request.required_words.empty() &&
         !request.facets) {

@@ -28,7 +28,7 @@ class FigureApi {
 
     Searcher searcher_;
     /// Paging and filtering ask for the same region again and again.
-    RecentValues<Example> regions_{64};
+    RecentValues<Example> regions_{24};
 };
 
 /// Where a figure's picture is served, relative to the service's root. `kind` is "thumbnail" or "image".

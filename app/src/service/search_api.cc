@@ -67,6 +67,7 @@ Example pointer_example(const StoredFigure& stored, unsigned number) {
     Example example = as_example(analysis);
     example.whole = analysis.panels.at(region.panel).descriptor;
     example.regions = {region.descriptor};
+    example.is_whole = false;
     return example;
 }
 

@@ -13,6 +13,8 @@ struct RankedDocument {
     double score = 0;        ///< From 0 to 1.
     ScoreParts parts;
     std::optional<Box> region, panel;  ///< What matched.
+    bool region_is_pointed = false;
+    std::optional<SourceMatch> source;  ///< Only a Searcher looks for sources.
 };
 
 /// The second pass of the cascade: re-orders the hits of any text search on `database` by their likeness to

@@ -58,7 +58,8 @@ struct SearchRequest {
     /// Leave it empty for examples that came from the index itself.
     std::string example_model;
     std::vector<std::string> like,
-        unlike;  ///< Ids of indexed figures, added to the examples and counterexamples.
+        unlike;  ///< Ids of indexed figures, added to the examples and counterexamples. The latter are never
+                 ///< hits.
 
     unsigned offset = 0, limit = 10;
     unsigned depth = 1000;          ///< How many text hits are re-ranked. The rest follow in text order.
@@ -69,7 +70,8 @@ struct SearchRequest {
     TextWeights text_weights;
     bool exact_total = false;  ///< Count every match, however many there are.
     unsigned most_scanned =
-        20'000;  ///< Among more figures than this, a search by image alone is approximate.
+        20'000;                 ///< Among more figures than this, a search by image alone is approximate.
+    bool sources_only = false;  ///< Give only the figures of which an example is a verified copy.
 };
 
 }  // namespace fovea

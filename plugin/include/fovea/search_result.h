@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fovea/figure.h"
-#include "fovea/geometry.h"
+#include "fovea/local_features.h"
 #include "fovea/signal_table.h"
 
 namespace fovea {
@@ -68,6 +68,9 @@ struct Hit {
     Snippet snippet;
     std::string panel_label, panel_type;  ///< Of `panel`.
     std::vector<MatchedWord> words;
+    bool region_is_pointed = false;  ///< The author points at `region`; otherwise Fovea guessed it.
+    std::optional<SourceMatch>
+        source;  ///< Set if an example is verified to be a copy of this figure, or of a part.
 };
 
 /// How a stretch of a query was understood.

@@ -15,6 +15,7 @@ namespace fovea {
 struct SignalMatch {
     float part = 0;                    ///< From 0 to 1.
     std::optional<Box> region, panel;  ///< What matched.
+    bool region_is_pointed = false;    ///< Its author points at it; otherwise Fovea guessed it.
 };
 
 /// Scores a figure from one of its document values. The cascade, SignalPostingSource and SignalMatchDecider

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The signals that `fused` adds to the text score, in the order in which they are applied. FusionWeights,
+/// The signals that `fused` adds to the text score. FusionWeights,
 /// ScoreParts, --explain, the page and weight learning all follow from this list. The signal NAME is made by
 /// NAME_signal() in plugin/src/rank/signals/NAME.cc.
 ///
@@ -10,4 +10,5 @@
     ROW(picture, 0.22, 0.1, 4, "Picture", "How much the whole picture looks like your examples") \
     ROW(region, 0.20, 0.05, 2, "Region", "How much the outlined region looks like yours")        \
     ROW(pointer, 0.02, 0.004, 0.15, "Pointer", "Whether the author points at something")         \
-    ROW(consensus, 0.12, 0.05, 3, "Typical", "How much it looks like the other leading hits")
+    ROW(consensus, 0.12, 0.05, 3, "Typical", "How much it looks like the other leading hits")    \
+    ROW(unlike, 1, 1, 1, "Unlike", "How far it is from the figures that you turned down")

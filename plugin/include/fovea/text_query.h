@@ -18,7 +18,8 @@ struct TextQuery {
     std::unordered_set<std::string> marked_terms;  ///< The terms that a snippet highlights.
     std::unordered_set<std::string> panel_types;   ///< Those that it names.
     bool is_filtered = false;                      ///< Something was asked, be it only a filter.
-    std::vector<std::string> hidden_terms;  ///< Those of retracted figures, which `query` excludes unasked.
+    std::vector<std::string>
+        hidden_terms;  ///< Those of retracted and rejected figures, which `query` excludes.
 };
 
 /// Turns a request's text, required words and filters into one query, for a database built with add_figure.

@@ -83,6 +83,7 @@ void add_details(Hit& hit, StoredFigure stored, const TextQuery& query, const Vo
         if (const size_t count = marker.mark(pointer.phrase).count(); count > most) {
             most = count;
             hit.region = pointer.roi.box;
+            hit.region_is_pointed = true;
         }
     }
 }

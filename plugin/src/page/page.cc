@@ -53,6 +53,8 @@ SearchResult make_page(Search& search, Cascade& cascade) {
     for (auto& [document, id, same_article] : page) {
         Hit& hit = result.hits.emplace_back(Hit{std::move(id), document.score, document.parts,
                                                 document.region, document.panel, std::move(same_article)});
+        hit.region_is_pointed = document.region_is_pointed;
+        hit.source = document.source;
         if (request.details)
             add_details(
                 hit, index.load(document.docid, hit.id, index_format::Load::without_segments_and_thumbnail),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "rank/fusion.h"
@@ -55,21 +56,22 @@ std::vector<Candidate> Cascade::top(size_t count) {
 
 void Cascade::add_other_nominees(std::vector<RankedDocument>& head, std::vector<RankedDocument>& tail) {
     if (retrievers_.size() == 1) return;
-    std::unordered_set<Xapian::docid> in_head;
-    for (const RankedDocument& document : head) in_head.insert(document.docid);
+    std::unordered_map<Xapian::docid, size_t> places;
+    for (size_t i = 0; i < head.size(); ++i) places.emplace(head[i].docid, i);
+    const size_t own = head.size();
     const std::optional<float> text = search_.is_by_image_alone() ? std::nullopt : std::optional(0.F);
     auto rank = static_cast<unsigned>(nomination_.documents.size());
     for (size_t i = 1; i < retrievers_.size(); ++i) {
         for (const RankedDocument& nominee : retrievers_[i]->nominate(search_.request.depth).documents) {
-            if (in_head.insert(nominee.docid).second) head.push_back({nominee.docid, rank++, 0, {text}});
+            const auto [place, is_new] = places.emplace(nominee.docid, head.size());
+            if (is_new) head.push_back({nominee.docid, rank++, 0, {text}});
+            if (nominee.source) head[place->second].source = nominee.source;
         }
     }
-    const size_t moved =
-        std::erase_if(tail, [&](const RankedDocument& document) { return in_head.contains(document.docid); });
-    // Without all the first retriever's matches, it is unknown which of the others' are new.
-    nomination_.total_is_exact =
-        nomination_.total_is_exact && nomination_.total == nomination_.documents.size();
-    nomination_.total += rank - nomination_.documents.size() - moved;
+    if (head.size() == own) return;
+    std::erase_if(tail, [&](const RankedDocument& document) { return places.contains(document.docid); });
+    // They are of the first retriever's population, so only a total that counts a shortlist can fall short.
+    nomination_.total = std::max<unsigned>(nomination_.total, head.size() + tail.size());
 }
 
 void Cascade::read_ids(std::vector<Candidate>& candidates) {

@@ -20,7 +20,7 @@ class Cascade {
 
     /// At least the first `count` of the ranking, if it is that long.
     std::vector<Candidate> top(size_t count);
-    /// What the first retriever gave for the last call, with the other retrievers' hits in its total.
+    /// What the first retriever gave for the last call, and the total.
     const Nomination& nomination() const { return nomination_; }
 
   private:

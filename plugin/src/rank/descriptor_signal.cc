@@ -107,10 +107,10 @@ class DescriptorSignal final : public Signal {
         std::optional<SignalMatch> closest;
         for (const Region& pointed : stored) {
             for (const Example& example : examples_) {
-                for (const Descriptor& region : example.regions) {
+                for (const Descriptor& region : example.chosen_regions()) {
                     if (region.signature.model != pointed.descriptor.signature.model) continue;
                     const float apart = distance_.between_regions(region, pointed.descriptor);
-                    if (!closest || apart < closest->part) closest = {apart, pointed.box};
+                    if (!closest || apart < closest->part) closest = {apart, pointed.box, {}, true};
                 }
             }
         }

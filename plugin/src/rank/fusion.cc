@@ -37,7 +37,10 @@ std::vector<std::optional<float>> match_all(const Signal& signal, std::span<Rank
             const std::optional<SignalMatch> match = signal.match(read[i]);
             if (!match) continue;
             parts[first + i] = match->part;
-            if (match->region) batch[i].region = match->region;
+            if (match->region) {
+                batch[i].region = match->region;
+                batch[i].region_is_pointed = match->region_is_pointed;
+            }
             if (match->panel) batch[i].panel = match->panel;
         }
     }
@@ -60,10 +63,16 @@ std::vector<WeightedSignal> score_fused(std::span<RankedDocument> documents, con
     const SignalContext context{query, schema, documents[0].parts.text.has_value()};
     for (RankedDocument& document : documents) document.score = document.parts.text.value_or(0);
     double total_weight = context.has_text ? 1 : 0;
-    std::vector<WeightedSignal> applied;
+    std::vector<std::pair<SignalKind, std::unique_ptr<Signal>>> signals;
     for (const SignalKind& kind : signal_kinds) {
-        std::unique_ptr<Signal> signal = kind.make(context);
-        if (!signal) continue;
+        if (std::unique_ptr<Signal> signal = kind.make(context))
+            signals.emplace_back(kind, std::move(signal));
+    }
+    // Feedback follows the hits that lead by all the other signals.
+    std::ranges::stable_partition(signals,
+                                  [](const auto& made) { return made.second->leaders_wanted() == 0; });
+    std::vector<WeightedSignal> applied;
+    for (auto& [kind, signal] : signals) {
         show_leaders(*signal, documents, values);
         std::vector<std::optional<float>> parts = match_all(*signal, documents, values);
         signal->rescale(parts);
@@ -95,6 +104,17 @@ void score_as_paper(std::span<RankedDocument> documents, const ImageQuery& query
         const std::optional<float>& part = documents[i].parts.region = parts[i];
         documents[i].score = (part ? 1.0 + *part : documents[i].score) / 2;
     }
+}
+
+// Verified sources take the scores from 0.99 to 1, by their strength, and the others are scaled to lie below.
+void promote_sources(std::span<RankedDocument> documents) {
+    constexpr double lowest = 0.99;
+    if (std::ranges::none_of(documents,
+                             [](const RankedDocument& document) { return document.source.has_value(); }))
+        return;
+    for (RankedDocument& document : documents)
+        document.score =
+            document.source ? lowest + (1 - lowest) * document.source->strength : lowest * document.score;
 }
 
 void sort_by_score(std::vector<RankedDocument>& documents) {
@@ -129,6 +149,7 @@ std::vector<WeightedSignal> rank_by_image(std::vector<RankedDocument>& documents
         score_as_paper(documents, query, values, schema);
     } else {
         applied = score_fused(documents, query, values, schema);
+        promote_sources(documents);
     }
     sort_by_score(documents);
     return applied;

@@ -25,8 +25,8 @@ std::optional<SignalMatch> PointedDistanceSignal::match(std::string_view value) 
     if (examples_.empty() && pointed.size() > 0) return SignalMatch{1};
     const NearestRegion nearest = pointed.nearest(examples_, weights_);
     if (nearest.index < 0) return {};
-    return SignalMatch{static_cast<float>(distance_to_similarity(nearest.distance)),
-                       pointed.box(nearest.index)};
+    return SignalMatch{
+        static_cast<float>(distance_to_similarity(nearest.distance)), pointed.box(nearest.index), {}, true};
 }
 
 std::string PointedDistanceSignal::serialise() const {

@@ -15,7 +15,7 @@ struct SignalContext {
 
     bool has_region() const {
         return std::ranges::any_of(query.examples,
-                                   [](const Example& example) { return !example.regions.empty(); });
+                                   [](const Example& example) { return !example.chosen_regions().empty(); });
     }
 };
 

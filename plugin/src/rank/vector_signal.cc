@@ -6,6 +6,8 @@ namespace fovea {
 namespace {
 
 constexpr float counterexample_weight = 0.5F;
+// The best of a dozen unrelated regions seldom comes this close.
+constexpr float least_related_cosine = 0.4F;
 
 // The index is that of the closest row. Examples of another model do not count.
 NearestVector likeness(const VectorSignal::Examples& examples, const VectorRows& rows) {
@@ -28,10 +30,7 @@ NearestVector likeness(const VectorSignal::Examples& examples, const VectorRows&
 
 VectorSignal::Examples read_examples(ByteReader& in) {
     VectorSignal::Examples examples(in.count());
-    for (std::vector<Vector>& example : examples) {
-        example.resize(in.count());
-        for (Vector& vector : example) vector = read_vector(in);
-    }
+    for (std::vector<Vector>& example : examples) example = read_vectors(in);
     return examples;
 }
 
@@ -40,12 +39,16 @@ VectorSignal::Examples read_examples(ByteReader& in) {
 std::optional<SignalMatch> VectorSignal::match(std::string_view value) const {
     const VectorTable table(value);
     auto [row, cosine] = likeness(wanted_, table.rows);
+    const bool is_related = row >= 0 && cosine >= least_related_cosine;
     const NearestVector rejected = likeness(unwanted_, table.rows);
     if (row < 0 && rejected.index < 0) return {};
     if (rejected.index >= 0)
         cosine = (cosine - counterexample_weight * rejected.cosine) / (1 + counterexample_weight);
     SignalMatch match{(cosine + 1) / 2};
-    if (reports_ == Reports::region && row >= 0) match.region = table.box(row);
+    if (reports_ == Reports::region && is_related) {
+        match.region = table.box(row);
+        match.region_is_pointed = table.has_pointed_row();
+    }
     if (reports_ == Reports::panel && row > 0) match.panel = table.box(row);
     return match;
 }
@@ -56,10 +59,7 @@ std::string VectorSignal::serialise() const {
     out.fixed(static_cast<std::uint8_t>(reports_));
     for (const Examples* examples : {&wanted_, &unwanted_}) {
         out.varint(examples->size());
-        for (const std::vector<Vector>& example : *examples) {
-            out.varint(example.size());
-            for (const Vector& vector : example) write_vector(out, vector);
-        }
+        for (const std::vector<Vector>& example : *examples) write_vectors(out, example);
     }
     return std::move(out.bytes);
 }

@@ -109,7 +109,9 @@ std::vector<Xapian::docid> near_neighbours(Search& search, size_t count) {
     for (const Example& example : query.examples) {
         if (query.ranking == Ranking::fused || example.regions.empty())
             pictures.push_back(example.whole.signature);
-        for (const Descriptor& region : example.regions) regions.push_back(region.signature);
+        for (const Descriptor& region :
+             query.ranking == Ranking::fused ? example.chosen_regions() : example.regions)
+            regions.push_back(region.signature);
     }
     const FusionWeights& weights = query.weights;
     // Under `paper` every figure with a pointer comes first.

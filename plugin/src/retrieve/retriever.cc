@@ -18,6 +18,19 @@ bool can_scan(const Search& search) {
 
 }  // namespace
 
+Search::Search(const Snapshot& index, const SearchRequest& request)
+    : index(index),
+      database(index.shards.combined),
+      request(request),
+      text(parse_query(request, database, index.vocabularies, index.schema)),
+      image(index.examples_of(request)),
+      values(index.shards.each, index.cache.get()) {
+    for (const std::string& id : request.unlike) {
+        const std::string& term = text.hidden_terms.emplace_back(index_format::id_term(id));
+        text.query = Xapian::Query(Xapian::Query::OP_AND_NOT, text.query, Xapian::Query(term));
+    }
+}
+
 Nomination nominate_set(const std::vector<Xapian::docid>& documents, const Xapian::Query& population,
                         bool is_complete) {
     Nomination nomination{.population = population,
@@ -35,10 +48,19 @@ Xapian::Query pictures_query(const Search& search) {
 
 std::vector<std::unique_ptr<Retriever>> retrievers_for(Search& search) {
     std::vector<std::unique_ptr<Retriever>> retrievers;
+    if (search.request.sources_only) {
+        retrievers.push_back(source_retriever(search));
+        return retrievers;
+    }
     if (!search.is_by_image_alone())
         retrievers.push_back(text_retriever(search));
     else if (search.image.reorders())
         retrievers.push_back(can_scan(search) ? scan_retriever(search) : neighbour_retriever(search));
+    const ImageQuery& image = search.image;
+    if (image.ranking == Ranking::fused && image.descriptor.empty() &&
+        std::ranges::any_of(image.examples,
+                            [](const Example& example) { return example.picture != nullptr; }))
+        retrievers.push_back(source_retriever(search));
     return retrievers;
 }
 

@@ -8,13 +8,7 @@ namespace fovea {
 
 /// One search of one revision: what its retrievers, signals and page share.
 struct Search {
-    Search(const Snapshot& index, const SearchRequest& request)
-        : index(index),
-          database(index.shards.combined),
-          request(request),
-          text(parse_query(request, database, index.vocabularies, index.schema)),
-          image(index.examples_of(request)),
-          values(index.shards.each, index.cache.get()) {}
+    Search(const Snapshot& index, const SearchRequest& request);
 
     bool is_by_image_alone() const { return !text.is_ranked && !image.examples.empty(); }
 
@@ -54,6 +48,8 @@ std::unique_ptr<Retriever> text_retriever(Search& search);
 std::unique_ptr<Retriever> scan_retriever(Search& search);
 /// The approximate nearest neighbours of the examples, by locality-sensitive hashing.
 std::unique_ptr<Retriever> neighbour_retriever(Search& search);
+/// The figures of which an example is a verified copy, among those that the text and the filters match.
+std::unique_ptr<Retriever> source_retriever(Search& search);
 
 /// Those that suit the request. The first gives the total, and the hits past the depth of re-ranking.
 std::vector<std::unique_ptr<Retriever>> retrievers_for(Search& search);

@@ -10,6 +10,7 @@
 #include "query/pair_terms.h"
 #include "query/picture_terms.h"
 #include "query/terms.h"
+#include "retrieve/anchor_terms.h"
 #include "retrieve/lsh_terms.h"
 
 namespace fovea {
@@ -107,6 +108,8 @@ void add_image(Xapian::Document& document, const Analysis& analysis, const Schem
     VectorSets vectors = figure_vectors(analysis);
     add_lsh_terms(document, vectors[picture_vectors], SignatureKind::picture, schema);
     add_lsh_terms(document, vectors[region_vectors], SignatureKind::region, schema);
+    for (const LocalFeature& anchor : analysis.features.anchors)
+        document.add_boolean_term(anchor_term(schema, word_of(anchor.signs)));
     for (const auto& [slot, value] : index_format::image_values(analysis, schema)) {
         if (!value.empty()) document.add_value(slot, value);
     }

@@ -43,12 +43,18 @@ std::optional<StoredFigure> Snapshot::find(const std::string& id) const {
     return document == 0 ? std::nullopt : std::optional(load(document, id, index_format::Load::everything));
 }
 
+std::string Snapshot::bulk_of(Xapian::docid document, index_format::BulkPart part) const {
+    const auto [shard, local] = locate(document);
+    return index_format::read_bulk(shards.each[shard], shards.each[shard].get_document(local), part);
+}
+
+Analysis Snapshot::analysis_of(Xapian::docid document) const {
+    return unserialise_analysis(bulk_of(document, index_format::analysis_part));
+}
+
 std::string Snapshot::thumbnail(const std::string& id) const {
     const Xapian::docid document = index_format::find_document(shards.combined, id);
-    if (document == 0) return {};
-    const auto [shard, local] = locate(document);
-    return index_format::read_bulk(shards.each[shard], shards.each[shard].get_document(local),
-                                   index_format::thumbnail_part);
+    return document == 0 ? "" : bulk_of(document, index_format::thumbnail_part);
 }
 
 ImageQuery Snapshot::examples_of(const SearchRequest& request) const {

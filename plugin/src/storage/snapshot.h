@@ -16,6 +16,8 @@ struct Snapshot {
 
     /// `document` is numbered as the combined shards number it. Throws CorruptError unless it has that id.
     StoredFigure load(Xapian::docid document, const std::string& id, index_format::Load load) const;
+    /// Without its segments and thumbnail.
+    Analysis analysis_of(Xapian::docid document) const;
     std::optional<StoredFigure> find(const std::string& id) const;
     ImageQuery examples_of(const SearchRequest& request) const;
     std::string thumbnail(const std::string& id) const;
@@ -28,6 +30,7 @@ struct Snapshot {
     std::shared_ptr<ValueCache> cache;
 
   private:
+    std::string bulk_of(Xapian::docid document, index_format::BulkPart part) const;
     /// The shard's number, and the document's within it.
     std::pair<size_t, Xapian::docid> locate(Xapian::docid document) const;
     void read_header();

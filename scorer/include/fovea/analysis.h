@@ -2,12 +2,14 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "fovea/descriptor.h"
+#include "fovea/local_features.h"
 
 namespace fovea {
 
@@ -131,6 +133,7 @@ struct Analysis {
     std::string thumbnail;                            ///< A JPEG, when asked for.
     std::map<std::string, StageRecord> stages;        ///< By name.
     VectorSets vectors;  ///< Any beside the descriptors' signatures. Each set gets a value slot.
+    LocalFeatures features;
 
     bool has_image() const { return !panels.empty(); }
     Box frame() const { return {0, 0, static_cast<float>(width), static_cast<float>(height)}; }
@@ -141,6 +144,14 @@ struct Example {
     Descriptor whole;                        ///< The picture, or the panel that holds the chosen region.
     std::vector<Descriptor> regions;         ///< The chosen region, or else those of the picture's pointers.
     std::vector<Descriptor> characteristic;  ///< Its characteristic regions.
+    /// The whole picture is meant, so `fused` ignores `regions`.
+    bool is_whole = false;
+    /// Null for an example that was made without its pixels, whose source is not looked for.
+    std::shared_ptr<const SoughtPicture> picture;
+
+    std::span<const Descriptor> chosen_regions() const {
+        return is_whole ? std::span<const Descriptor>() : regions;
+    }
 };
 
 }  // namespace fovea

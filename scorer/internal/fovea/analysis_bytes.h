@@ -13,7 +13,7 @@ std::string serialise_analysis(const Analysis& analysis);
 /// Throws CorruptError.
 Analysis unserialise_analysis(std::string_view bytes);
 
-/// An analysed figure as a query's example, with its pointers' regions as the chosen ones.
+/// The whole of an analysed figure as a query's example.
 Example as_example(const Analysis& analysis);
 
 }  // namespace fovea

@@ -54,5 +54,7 @@ class VectorTable {
 
 void write_vector(ByteWriter& out, const Vector& vector);
 Vector read_vector(ByteReader& in);
+void write_vectors(ByteWriter& out, std::span<const Vector> vectors);
+std::vector<Vector> read_vectors(ByteReader& in);
 
 }  // namespace fovea

@@ -12,6 +12,7 @@ struct DecodedImage {
     cv::Mat pixels;             ///< 8-bit BGR, upright, over white where the file is transparent.
     int width = 0, height = 0;  ///< Of the upright original, of which `pixels` may be a reduction.
 
+    Box frame() const { return {0, 0, static_cast<float>(width), static_cast<float>(height)}; }
     Point to_original(Point p) const {
         return {p.x * (static_cast<float>(width) / pixels.cols),
                 p.y * (static_cast<float>(height) / pixels.rows)};

@@ -51,8 +51,40 @@ std::array<float, 5> nearness(float value) {
     return shares;
 }
 
-/// The means of each map over the box and over one of twice its sides; then its place, size and shape.
-std::vector<float> region_features(const std::vector<FeatureMap>& maps, cv::Rect2f box) {
+/// The box that has the same centre and second moments as the shape.
+cv::Rect2f equivalent_box(cv::Rect2f box, const cv::Mat1b& shape) {
+    const cv::Moments m = cv::moments(shape, true);
+    const cv::Point2f pixel(box.width / shape.cols, box.height / shape.rows);
+    const cv::Size2f size(pixel.x * std::sqrt(12 * m.mu20 / m.m00 + 1),
+                          pixel.y * std::sqrt(12 * m.mu02 / m.m00 + 1));
+    return {box.tl() + cv::Point2f(pixel.x * (m.m10 / m.m00 + 0.5) - size.width / 2,
+                                   pixel.y * (m.m01 / m.m00 + 0.5) - size.height / 2),
+            size};
+}
+
+/// The mean of a map over the pixels of a shape.
+void pool_shape(const FeatureMap& map, cv::Rect2f box, const cv::Mat1b& shape, float* means) {
+    const cv::Size2f pixel(box.width * map.size.width / shape.cols,
+                           box.height * map.size.height / shape.rows);
+    std::vector<cv::Point> inside;
+    cv::findNonZero(shape, inside);
+    cv::Mat1f weights = cv::Mat1f::zeros(map.size);
+    for (const cv::Point p : inside) {
+        weights(std::clamp<int>(box.y * map.size.height + (p.y + 0.5F) * pixel.height, 0, weights.rows - 1),
+                std::clamp<int>(box.x * map.size.width + (p.x + 0.5F) * pixel.width, 0, weights.cols - 1)) +=
+            1.F / inside.size();
+    }
+    std::fill_n(means, map.channels, 0.F);
+    for (int cell = 0; cell < map.size.area(); ++cell) {
+        for (int c = 0; weights(cell) > 0 && c < map.channels; ++c)
+            means[c] += weights(cell) * map.pixel(cell)[c];
+    }
+}
+
+/// The means of each map over the region and over a box of twice its sides; then its place, size and shape.
+std::vector<float> region_features(const std::vector<FeatureMap>& maps, cv::Rect2f bounds,
+                                   const cv::Mat1b& shape) {
+    const cv::Rect2f box = shape.empty() ? bounds : equivalent_box(bounds, shape);
     constexpr float least_side = 0.02F;
     const float x = std::clamp(box.x + box.width / 2, 0.F, 1.F),
                 y = std::clamp(box.y + box.height / 2, 0.F, 1.F);
@@ -64,7 +96,11 @@ std::vector<float> region_features(const std::vector<FeatureMap>& maps, cv::Rect
             const cv::Point2f corner(x * map.size.width - cells.width / 2,
                                      y * map.size.height - cells.height / 2);
             features.resize(features.size() + map.channels);
-            pool(map, {corner, cells}, &features[features.size() - map.channels]);
+            float* const means = &features[features.size() - map.channels];
+            if (growth == 1 && !shape.empty())
+                pool_shape(map, bounds, shape, means);
+            else
+                pool(map, {corner, cells}, means);
         }
     }
     const std::array across = nearness(x);
@@ -90,8 +126,8 @@ PictureReading read_picture(const cv::Mat& bgr) {
     return reading;
 }
 
-cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box) {
-    std::vector<float> features = region_features(reading.maps, box);
+cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box, const cv::Mat1b& shape) {
+    std::vector<float> features = region_features(reading.maps, box, shape);
     return project(cv::Mat1f(1, static_cast<int>(features.size()), features.data()), projections().region);
 }
 

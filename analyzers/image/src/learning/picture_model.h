@@ -15,8 +15,9 @@ struct PictureReading {
 /// From 8-bit BGR that is all content, of any size and shape. Thread-safe.
 PictureReading read_picture(const cv::Mat& bgr);
 
-/// One row. `box` is in shares of the picture's width and height, and may reach outside it.
-cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box);
+/// One row. `box` is in shares of the picture's width and height, and may reach outside it. `shape` is empty
+/// for a region that fills its box; otherwise it covers the box, and is set where the region is.
+cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box, const cv::Mat1b& shape = {});
 
 /// Names the network and the projections of its features.
 std::string picture_model_digest();

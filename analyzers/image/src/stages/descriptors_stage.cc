@@ -100,7 +100,7 @@ const Stage descriptors_stage{version, inputs, run};
 
 // Raise the number with any change of code that makes new descriptors incomparable with old ones.
 std::string descriptor_model_id() {
-    return "descriptors-5-" + joint_digest({picture_model_digest(), embedded::visual_concepts_mat_digest()});
+    return "descriptors-6-" + joint_digest({picture_model_digest(), embedded::visual_concepts_mat_digest()});
 }
 
 }  // namespace fovea

@@ -10,7 +10,8 @@ VectorSignal::Examples region_signatures(const std::vector<Example>& examples) {
     VectorSignal::Examples signatures;
     for (const Example& example : examples) {
         signatures.emplace_back();
-        for (const Descriptor& region : example.regions) signatures.back().push_back(region.signature);
+        for (const Descriptor& region : example.chosen_regions())
+            signatures.back().push_back(region.signature);
     }
     return signatures;
 }
