@@ -22,7 +22,7 @@ struct LocalFeature {
 struct LocalFeatures {
     static constexpr int grid_side = 32;
 
-    std::vector<LocalFeature> anchors;    ///< Blobs that can be found again in a copy, and so place it.
+    std::vector<LocalFeature> anchors;    ///< Blobs that place a copy, the coarsest first.
     std::vector<LocalFeature> witnesses;  ///< Fine detail, which a copy must share once it is placed.
     /// Bit x of row y is set if that cell of a grid over the picture is plain.
     std::array<std::uint32_t, grid_side> blank{};

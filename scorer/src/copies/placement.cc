@@ -104,11 +104,11 @@ std::optional<Affine> take_best_map(std::vector<Pairing>& pairings) {
     return map;
 }
 
-// Slides features that roughly fit to where they fit best, and fits the map to those places. Returns false if
-// too few fit.
-bool sharpen(Affine& map, const Pyramid& pyramid, std::span<const LocalFeature> features, const Box& frame) {
+// Slides some of the features that roughly fit to where they fit best.
+std::vector<Pairing> slide_features(const Affine& map, const Pyramid& pyramid,
+                                    std::span<const LocalFeature> features, const Box& frame) {
     constexpr float step = 0.12F, rough_fit = 0.5F;
-    constexpr size_t fewest = 3, enough = 24;
+    constexpr size_t enough = 24;
     std::vector<Pairing> slid;
     for (const LocalFeature& feature : features) {
         const Affine stored = patch_of(feature, frame), expected = map(stored);
@@ -128,25 +128,39 @@ bool sharpen(Affine& map, const Pyramid& pyramid, std::span<const LocalFeature> 
         slid.push_back({stored, expected(Affine{shift})});
         if (slid.size() == enough) break;
     }
-    if (slid.size() >= fewest) map = fitted_map(slid);
-    return slid.size() >= fewest;
+    return slid;
+}
+
+// Blobs place a figure too roughly for its witnesses, so the map is fitted again, from coarse features to
+// fine.
+std::optional<Affine> sharpened(Affine map, const Pyramid& pyramid, const Analysis& figure) {
+    constexpr size_t fewest = 3;
+    const std::span<const LocalFeature> anchors = figure.features.anchors;
+    std::vector<Pairing> by_anchors = slide_features(map, pyramid, anchors, figure.frame());
+    if (by_anchors.size() < fewest) return {};
+    map = fitted_map(by_anchors);
+    std::ranges::copy(slide_features(map, pyramid, anchors.subspan(anchors.size() / 3), figure.frame()),
+                      std::back_inserter(by_anchors));
+    map = fitted_map(by_anchors);
+    for (int round = 0; round < 3; ++round) {
+        std::vector<Pairing> all = slide_features(map, pyramid, figure.features.witnesses, figure.frame());
+        all.insert(all.end(), by_anchors.begin(), by_anchors.end());
+        map = fitted_map(all);
+    }
+    return map;
 }
 
 }  // namespace
 
 std::vector<Affine> place_figure(const SoughtPicture& picture, const Analysis& figure) {
     constexpr int most_maps = 4;
-    const auto& [anchors, witnesses, blank] = figure.features;
     std::vector<Pairing> pairings = pair_anchors(picture, figure);
     std::vector<Affine> maps;
     for (int tried = 0; tried < most_maps; ++tried) {
-        std::optional<Affine> map = take_best_map(pairings);
+        const std::optional<Affine> map = take_best_map(pairings);
         if (!map) break;
-        if (!sharpen(*map, picture.pyramid, anchors, figure.frame())) continue;
-        // Blobs are too few and too coarse to place a witness at once.
-        for (const std::vector<LocalFeature>* features : {&anchors, &witnesses, &witnesses, &witnesses})
-            sharpen(*map, picture.pyramid, *features, figure.frame());
-        maps.push_back(*map);
+        if (const std::optional<Affine> sharp = sharpened(*map, picture.pyramid, figure))
+            maps.push_back(*sharp);
     }
     return maps;
 }

@@ -21,13 +21,15 @@ bool lies_within(const Spot& spot, const Box& frame) {
 // copy.
 std::vector<PosedPatch> steadiest_patches(const Pyramid& pyramid, size_t level, size_t wanted) {
     constexpr float least_steadiness = 0.2F;
+    // In a copy, what surrounds the picture is blurred into its rim.
+    constexpr Box with_blur{-1.05F, -1.05F, 1.05F, 1.05F};
     std::vector<Spot> blobs = find_blobs(pyramid, level);
     std::erase_if(blobs, [&](const Spot& blob) { return !lies_within(blob, pyramid.frame); });
     std::vector<PosedPatch> posed, chosen;
     std::vector<Spot> spots;
     for (const size_t i : choose_evenly(blobs, pyramid.frame, wanted, 3 * wanted)) {
         const PosedPatch patch = posed_patch(pyramid, blobs[i].centre, blobs[i].half_side);
-        if (patch.steadiness < least_steadiness || !pyramid.frame.holds(patch.patch(patch_square))) continue;
+        if (patch.steadiness < least_steadiness || !pyramid.frame.holds(patch.patch(with_blur))) continue;
         posed.push_back(patch);
         spots.emplace_back(blobs[i]).strength *= patch.steadiness;
     }
