@@ -19,6 +19,10 @@ Vector quantised_signature(const cv::Mat1f& signature) {
     return quantise(model, {signature[0], signature.total()});
 }
 
+cv::Mat1b shape_within_box(const Footprint& footprint) {
+    return footprint.mask.empty() ? footprint.mask : footprint.mask(cv::boundingRect(footprint.mask));
+}
+
 }  // namespace
 
 PanelView::PanelView(const cv::Mat& pixels, cv::Rect frame, int area)
@@ -50,15 +54,40 @@ Descriptor PanelView::describe(const Footprint& footprint, const std::vector<std
 
 Descriptor PanelView::describe_shape(const Footprint& footprint,
                                      const std::vector<std::string>& extras) const {
-    const cv::Mat1b& mask = footprint.mask;
-    return describe_part(footprint, mask.empty() ? mask : mask(cv::boundingRect(mask)), extras);
+    return describe_part(footprint, shape_within_box(footprint), extras);
+}
+
+Vector PanelView::window(const Footprint& footprint) const {
+    return quantised_signature(
+        window_signature(reading(), shares_of_content(footprint.box), shape_within_box(footprint)));
+}
+
+std::vector<PlacedVector> PanelView::windows(int side) const {
+    // They keep off the rim, where findings seldom are.
+    const float step = 1.F / (side + 2), size = side == 1 ? 1 : 2 * step,
+                first = (1 - size - (side - 1) * step) / 2;
+    std::vector<PlacedVector> all;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const cv::Rect2f shares(first + column * step, first + row * step, size, size);
+            const cv::Rect2f place(content_.x + shares.x * content_.width,
+                                   content_.y + shares.y * content_.height, size * content_.width,
+                                   size * content_.height);
+            all.push_back({quantised_signature(window_signature(reading(), shares)), to_box(place)});
+        }
+    }
+    return all;
+}
+
+cv::Rect2f PanelView::shares_of_content(const cv::Rect2f& box) const {
+    const cv::Rect2f content = Footprint::of_box(picture_, to_box(content_)).box;
+    return {(box.x - content.x) / content.width, (box.y - content.y) / content.height,
+            box.width / content.width, box.height / content.height};
 }
 
 Descriptor PanelView::describe_part(const Footprint& footprint, const cv::Mat1b& shape,
                                     const std::vector<std::string>& extras) const {
-    const cv::Rect2f content = Footprint::of_box(picture_, to_box(content_)).box, &box = footprint.box;
-    const cv::Rect2f shares((box.x - content.x) / content.width, (box.y - content.y) / content.height,
-                            box.width / content.width, box.height / content.height);
+    const cv::Rect2f shares = shares_of_content(footprint.box);
     Descriptor descriptor = without_signature(footprint, extras);
     descriptor.signature =
         quantised_signature(with_tones(region_signature(reading(), shares, shape), descriptor));

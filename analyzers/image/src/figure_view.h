@@ -33,8 +33,14 @@ class PanelView {
     Descriptor describe(const Box& box, const std::vector<std::string>& extras = {}) const {
         return describe(Footprint::of_box(picture_, box), extras);
     }
+    /// What the network sees in a region, for a comparison with windows().
+    Vector window(const Footprint& footprint) const;
+    /// A grid of `side` x `side` overlapping windows over its content, with their boxes in the figure's
+    /// pixels.
+    std::vector<PlacedVector> windows(int side) const;
 
   private:
+    cv::Rect2f shares_of_content(const cv::Rect2f& box) const;
     /// `shape` is as in region_signature().
     Descriptor describe_part(const Footprint& footprint, const cv::Mat1b& shape,
                              const std::vector<std::string>& extras) const;

@@ -5,6 +5,7 @@
 #include "fovea/add_example.h"
 #include "fovea/analysis_bytes.h"
 #include "fovea/facet_table.h"
+#include "fovea/figure_vectors.h"
 #include "fovea/image_file.h"
 #include "hit_json.h"
 #include "service/figure_api.h"
@@ -68,6 +69,8 @@ Example pointer_example(const StoredFigure& stored, unsigned number) {
     example.whole = analysis.panels.at(region.panel).descriptor;
     example.regions = {region.descriptor};
     example.is_whole = false;
+    const std::vector<PlacedVector> windows = figure_vectors(analysis)[window_vectors];
+    if (number < windows.size() && windows[number].is_pointed) example.windows = {windows[number].vector};
     return example;
 }
 

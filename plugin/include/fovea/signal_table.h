@@ -11,4 +11,5 @@
     ROW(region, 0.20, 0.05, 2, "Region", "How much the outlined region looks like yours")        \
     ROW(pointer, 0.02, 0.004, 0.15, "Pointer", "Whether the author points at something")         \
     ROW(consensus, 0.12, 0.05, 3, "Typical", "How much it looks like the other leading hits")    \
-    ROW(unlike, 1, 1, 1, "Unlike", "How far it is from the figures that you turned down")
+    ROW(unlike, 1, 1, 1, "Unlike", "How far it is from the figures that you turned down")        \
+    ROW(window, 0.3, 0.05, 2, "Any part", "How much some part of it looks like your region")

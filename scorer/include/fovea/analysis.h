@@ -146,6 +146,7 @@ struct Example {
     std::vector<Descriptor> characteristic;  ///< Its characteristic regions.
     /// The whole picture is meant, so `fused` ignores `regions`.
     bool is_whole = false;
+    std::vector<Vector> windows;  ///< The chosen region, as the figures' windows are described.
     /// Null for an example that was made without its pixels, whose source is not looked for.
     std::shared_ptr<const SoughtPicture> picture;
 

@@ -8,8 +8,11 @@ namespace fovea {
 inline constexpr const char* picture_vectors = "picture";
 /// The signatures of its pointers' regions or, if it has no pointer, of its most salient segments.
 inline constexpr const char* region_vectors = "region";
+/// In Analysis::vectors: what the network sees in the first pointers' regions, then in a grid of windows.
+inline constexpr const char* window_vectors = "window";
 
-/// Those two sets, at most 25 and 24 vectors, with Analysis::vectors. Each is stored in a slot of its own.
+/// The first two sets, at most 25 and 24 vectors, with Analysis::vectors. Each is stored in a slot of its
+/// own.
 VectorSets figure_vectors(const Analysis& analysis);
 
 }  // namespace fovea

@@ -70,8 +70,9 @@ Example region_example(const DecodedImage& decoded, const Selection& selection,
     PanelView& panel_view = holds_it ? nearest : across_panels(view, made);
     Example example =
         example_of(panel_view, holds_it ? nearest.reading().signature : view.signature(), options);
-    example.regions = {
-        panel_view.describe_shape(footprint_of(panel_view.picture(), box, pixels), options.extras)};
+    const Footprint footprint = footprint_of(panel_view.picture(), box, pixels);
+    example.regions = {panel_view.describe_shape(footprint, options.extras)};
+    example.windows = {panel_view.window(footprint)};
 
     SoughtPicture picture = make_sought_picture(decoded.pixels, decoded.frame());
     picture.focus = decoded.to_original(box.centre());

@@ -131,6 +131,23 @@ cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box, const 
     return project(cv::Mat1f(1, static_cast<int>(features.size()), features.data()), projections().region);
 }
 
+cv::Mat1f window_signature(const PictureReading& reading, cv::Rect2f box, const cv::Mat1b& shape) {
+    const FeatureMap& map = reading.maps.back();
+    cv::Mat1f means(1, map.channels);
+    // A box in the picture's plain border gets the nearest cell.
+    const auto cells = [](float from, float length, int count) {
+        const float first = std::clamp(from * count, 0.F, count - 0.1F);
+        return std::pair(first, std::max(0.1F, (from + length) * count - first));
+    };
+    const auto [x, width] = cells(box.x, box.width, map.size.width);
+    const auto [y, height] = cells(box.y, box.height, map.size.height);
+    if (shape.empty())
+        pool(map, {x, y, width, height}, means[0]);
+    else
+        pool_shape(map, box, shape, means[0]);
+    return means;
+}
+
 std::string picture_model_digest() {
     return short_digest(std::string(embedded::picture_network_bin_digest())
                             .append(embedded::picture_projections_bin_digest()));

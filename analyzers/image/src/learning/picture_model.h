@@ -19,6 +19,9 @@ PictureReading read_picture(const cv::Mat& bgr);
 /// for a region that fills its box; otherwise it covers the box, and is set where the region is.
 cv::Mat1f region_signature(const PictureReading& reading, cv::Rect2f box, const cv::Mat1b& shape = {});
 
+/// The mean of the last feature map over the same, which says more of what is there and less of where.
+cv::Mat1f window_signature(const PictureReading& reading, cv::Rect2f box, const cv::Mat1b& shape = {});
+
 /// Names the network and the projections of its features.
 std::string picture_model_digest();
 

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "embedded/visual_concepts_mat.h"
+#include "fovea/figure_vectors.h"
 #include "segmentation/salient_segments.h"
 #include "stages/notes.h"
 #include "stages/stage.h"
@@ -9,7 +10,7 @@
 namespace fovea {
 namespace {
 
-constexpr int regions_per_figure = 24;
+constexpr int regions_per_figure = 12;
 
 /// Each panel has an equal share of the regions, and the most salient of all come first.
 std::vector<Region> salient_regions(FigureView& view) {
@@ -46,6 +47,24 @@ void describe_picture(FigureView& view, const std::vector<std::string>& extras, 
     analysis.regions = salient_regions(view);
 }
 
+/// Those of the pointers' regions, in their order, then a grid over each panel.
+void describe_windows(const FigureView& view, Analysis& analysis) {
+    constexpr size_t most_pointed = 8, most_panels = 16;
+    std::vector<PlacedVector>& windows = analysis.vectors[window_vectors] = {};
+    for (const Pointer& pointer :
+         std::span(analysis.pointers).first(std::min(most_pointed, analysis.pointers.size()))) {
+        const PanelView& panel = view.panels.at(pointer.roi.panel);
+        windows.push_back(
+            {panel.window(Footprint::of_box(panel.picture(), view.image.to_pixels(pointer.roi.box))),
+             pointer.roi.box, true});
+    }
+    const size_t panels = std::min(most_panels, view.panels.size());
+    for (size_t i = 0; i < panels; ++i) {
+        for (const PlacedVector& window : view.panels[i].windows(panels == 1 ? 3 : panels <= 4 ? 2 : 1))
+            windows.push_back({window.vector, view.image.to_original(window.box)});
+    }
+}
+
 /// The panels and pointers' boxes that were found in the full image stay. Only what describes them is new.
 void redescribe_from_thumbnail(Workspace& work) {
     Analysis& analysis = work.analysis;
@@ -56,6 +75,7 @@ void redescribe_from_thumbnail(Workspace& work) {
         roi.descriptor =
             view.panels.at(roi.panel).describe(view.image.to_pixels(roi.box), work.options.extras);
     }
+    describe_windows(view, analysis);
 }
 
 bool stored_descriptors_will_do(const Workspace& work) {
@@ -90,12 +110,13 @@ std::optional<StageOutput> run(Workspace& work) {
     describe_picture(*view, work.options.extras, analysis);
     set_regions_from_notes(work.record("pointer_regions").notes, view->panels.size(), analysis.pointers);
     for (Pointer& pointer : analysis.pointers) view->describe_region(pointer.roi, work.options.extras);
+    describe_windows(*view, analysis);
     return StageOutput{};
 }
 
 }  // namespace
 
-/// Analysis::whole and Analysis::regions, each panel's descriptor and each pointer's region.
+/// Analysis::whole and Analysis::regions, each panel's descriptor, each pointer's region, and the windows.
 const Stage descriptors_stage{version, inputs, run};
 
 // Raise the number with any change of code that makes new descriptors incomparable with old ones.
