@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "support/example_index.h"
+#include "support/shard_server.h"
 
 using namespace fovea::test;
 using Json = nlohmann::json;
@@ -74,12 +75,14 @@ BOOST_AUTO_TEST_CASE(sources_follow_shards_filters_and_removals) {
     const std::string records = write_reuse();
     for (const std::string shard : {"1", "2"})
         output_of({"fovea", "index", folder / shard, records, "--shard", shard + "/2"});
-    const std::string both = folder.write("both", "auto 1\nauto 2\n");
+    const ShardServer server(folder / "2", 0);
+    const std::string both = folder.write("both", "auto 1\nremote " + server.address);
     const auto sources = [&](const Words& more) {
         Words arguments{"--image", image("liver-1")};
         arguments.insert(arguments.end(), more.begin(), more.end());
         return sources_among(result_in(both, arguments)["hits"]);
     };
+    BOOST_TEST(figure_count(folder / "1") % 5 != 0);
     BOOST_TEST(sources({}) == "a1 a2 b1 ");
     BOOST_TEST(sources({"--filter", "article=B"}) == "b1 ");
     BOOST_TEST(sources({"--unlike", "a2"}) == "a1 b1 ");

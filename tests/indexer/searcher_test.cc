@@ -9,6 +9,7 @@
 #include "page/page.h"
 #include "support/process.h"
 #include "support/random_figures.h"
+#include "support/shard_server.h"
 
 using namespace fovea;
 using Ids = std::vector<std::string>;
@@ -57,26 +58,6 @@ struct Indexed {
     test::ScratchFolder folder;
     test::RandomFigures random{11};
     std::vector<StoredFigure> figures;
-};
-
-struct ShardServer {
-    // Ports below the ephemeral range, and apart for test programs that run at once.
-    ShardServer(const std::filesystem::path& shard, int number)
-        : address("127.0.0.1:" + std::to_string(20'000 + getpid() % 2000 * 4 + number)),
-          process({"xapian-tcpsrv", "--interface", "127.0.0.1", "--port", address.substr(10), shard}) {
-        for (int tries = 0; tries < 500; ++tries) {
-            try {
-                Xapian::Remote::open("127.0.0.1", std::stoi(address.substr(10)));
-                return;
-            } catch (const Xapian::NetworkError&) {
-                std::this_thread::sleep_for(std::chrono::milliseconds(20));
-            }
-        }
-        BOOST_FAIL("xapian-tcpsrv did not start: " << process.err());
-    }
-
-    std::string address;
-    test::Process process;
 };
 
 }  // namespace
@@ -195,8 +176,8 @@ BOOST_AUTO_TEST_CASE(searches_follow_a_writer_and_never_see_half_a_commit) {
 
 BOOST_AUTO_TEST_CASE(four_shards_rank_as_one_index_whether_local_remote_or_merged) {
     for (int i = 0; i < 4; ++i) write("s" + std::to_string(i), 3 - i, 4);
-    const ShardServer second(folder / "s2", 0);
-    const ShardServer third(folder / "s3", 1);
+    const test::ShardServer second(folder / "s2", 0);
+    const test::ShardServer third(folder / "s3", 1);
     folder.write("local", "# four\r\nauto s0\r\nauto s1\r\n\r\nauto s2\r\nauto s3\r\n");
     folder.write("remote", "auto s0\nauto s1\nremote " + second.address + "\nremote " + third.address + '\n');
     merge_indexes(folder / "merged", {folder / "local"});
@@ -347,7 +328,7 @@ BOOST_AUTO_TEST_CASE(candidates_count_the_pointer_and_the_region_as_the_ranking_
 BOOST_AUTO_TEST_CASE(a_dead_shard_is_named) {
     write("near", 0, 2);
     write("far", 1, 2);
-    ShardServer server(folder / "far", 2);
+    test::ShardServer server(folder / "far", 2);
     const Searcher searcher(folder.write("stub", "auto near\nremote " + server.address));
     BOOST_TEST(searcher.search({}).total == 120);
     // The server forks for each connection.

@@ -1,7 +1,5 @@
 // The figures of which an example is a copy. The words of its blobs vote, and the leaders are verified.
-#include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "fovea/copies.h"
 #include "retrieve/anchor_terms.h"
@@ -14,24 +12,30 @@ namespace {
 // A word that n figures have gives each 1 / sqrt(n), since plots share a few words by the hundred.
 std::vector<Xapian::docid> by_anchor_votes(const Snapshot& index, const SoughtPicture& picture,
                                            size_t count) {
+    using Xapian::Query;
     const Xapian::Database& database = index.shards.combined;
-    const Xapian::doccount commonest = 200 + database.get_doccount() / 500;
-    std::unordered_map<Xapian::docid, float> votes;
-    for (size_t i = 0; i < picture.words.size(); ++i) {
-        if (i > 0 && picture.words[i].word == picture.words[i - 1].word) continue;
-        const std::string term = anchor_term(index.schema, picture.words[i].word);
-        const Xapian::doccount figures = database.get_termfreq(term);
-        if (figures == 0 || figures > commonest) continue;
-        for (const Xapian::docid id : postings(database, term))
-            votes[id] += 1 / std::sqrt(static_cast<float>(figures));
+    std::vector<std::string> terms;
+    for (const auto& entry : picture.words) {
+        std::string term = anchor_term(index.schema, entry.word);
+        if (terms.empty() || term != terms.back()) terms.push_back(std::move(term));
     }
-    std::vector<std::pair<float, Xapian::docid>> order;
-    order.reserve(votes.size());
-    for (const auto& [id, sum] : votes) order.emplace_back(-sum, id);
-    std::vector<Xapian::docid> leaders(std::min(count, order.size()));
-    std::ranges::partial_sort(order, order.begin() + leaders.size());
-    for (size_t i = 0; i < leaders.size(); ++i) leaders[i] = order[i].second;
-    return leaders;
+    // A match brings the frequencies of all its terms in one exchange, where asking would take thousands.
+    const Xapian::MSet remote =
+        index.shards.has_remote
+            ? boolean_enquire(database, Query(Query::OP_OR, terms.begin(), terms.end())).get_mset(0, 1)
+            : Xapian::MSet();
+    const Xapian::doccount commonest = 200 + database.get_doccount() / 500;
+    std::vector<Query> votes;
+    for (const std::string& term : terms) {
+        const Xapian::doccount figures =
+            index.shards.has_remote ? remote.get_termfreq(term) : database.get_termfreq(term);
+        if (figures > 0 && figures <= commonest) votes.push_back(Query(term) / std::sqrt(figures));
+    }
+    Xapian::Enquire enquire(database);
+    enquire.set_weighting_scheme(Xapian::CoordWeight());
+    enquire.set_query(Query(Query::OP_OR, votes.begin(), votes.end()));
+    const Xapian::MSet leaders = enquire.get_mset(0, count);
+    return {leaders.begin(), leaders.end()};
 }
 
 class SourceRetriever final : public Retriever {
