@@ -21,7 +21,7 @@ set(CPACK_PACKAGE_CONTACT "The Fovea project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Tesseract is loaded at run time, so dpkg-shlibdeps does not see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libtesseract5, tesseract-ocr-eng")
+# Tesseract and librsvg are loaded at run time, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "librsvg2-2, libtesseract5, poppler-data, tesseract-ocr-eng")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -61,6 +61,8 @@ Json hit_to_json(const Hit& hit) {
         if (!text->empty()) json[name] = *text;
     }
     if (!figure.authors.empty()) json["authors"] = figure.authors;
+    if (figure.page > 0) json["page"] = figure.page;
+    if (figure.has_page_box()) json["page_box"] = figure.page_box;
     if (figure.retracted) json["retracted"] = true;
     return json;
 }

@@ -13,6 +13,8 @@
  * @property {string} [pmid]
  * @property {string} [doi]
  * @property {string} [url]
+ * @property {number} [page]
+ * @property {string} [page_url]
  * @property {string} [license]
  * @property {boolean} [retracted]
  * @property {string} [modality]
@@ -73,12 +75,25 @@ export class Api {
 
   /** @param {URLSearchParams} parameters @param {Blob | undefined} image @param {AbortSignal} signal @returns {Promise<Result>} */
   async search(parameters, image, signal) {
+    /** @type {Result} */
+    const result = await (await this.#send(parameters, image, signal)).json();
+    for (const hit of result.hits) this.#resolve(hit);
+    return result;
+  }
+
+  /** The page may be embedded in another site. @param {Cited} figure */
+  #resolve(figure) {
+    figure.page_url &&= new URL(figure.page_url, this.root).href;
+  }
+
+  /** @param {URLSearchParams} parameters @param {Blob | undefined} image @param {AbortSignal} signal */
+  #send(parameters, image, signal) {
     if (!image && String(parameters).length < 4000)
-      return (await this.#fetch(this.address("search", parameters), { signal })).json();
+      return this.#fetch(this.address("search", parameters), { signal });
     const body = new FormData();
     for (const [name, value] of parameters) body.append(name, value);
     if (image) body.append("image", image, "image");
-    return (await this.#fetch(this.address("search", {}), { method: "POST", body, signal })).json();
+    return this.#fetch(this.address("search", {}), { method: "POST", body, signal });
   }
 
   /** @param {Record<string, string>} parameters @param {RequestInit} [options] */
@@ -91,6 +106,7 @@ export class Api {
   async figure(id) {
     /** @type {Figure} */
     const figure = await (await this.#fetch(this.address("figure", { id }))).json();
+    this.#resolve(figure);
     const { width, height, pointers } = figure;
     if (!width || !height) return { figure };
     // Boxes and polygons still work on a figure whose image file has gone.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "fovea/error.h"
@@ -68,7 +69,13 @@ class FigureEvents final : public Json::json_sax_t {
         const auto found = std::ranges::find(fields, std::string_view(key_), &FigureField<Value>::name);
         return found == fields.end() ? nullptr : &(figure_.*found->member);
     }
-    bool number(std::string written) { return string(written); }
+    bool number(std::string written) {
+        if (depth_ == 1 && key_ == "page")
+            std::from_chars(written.data(), written.data() + written.size(), figure_.page);
+        if (depth_ == 2 && key_ == "page_box" && edges_ < figure_.page_box.size())
+            std::from_chars(written.data(), written.data() + written.size(), figure_.page_box[edges_++]);
+        return string(written);
+    }
     bool is_ignored() const { return depth_ > 0 && text_ == nullptr && list_ == nullptr; }
     [[noreturn]] bool refuse(std::string_view found) const {
         if (depth_ == 0) throw Error("a record must be a JSON object");
@@ -78,6 +85,7 @@ class FigureEvents final : public Json::json_sax_t {
 
     Figure& figure_;
     int depth_ = 0;
+    size_t edges_ = 0;
     std::string key_;
     std::string* text_ = nullptr;
     std::vector<std::string>* list_ = nullptr;
@@ -104,6 +112,8 @@ std::string figure_to_json(const Figure& figure) {
     add(figure_text_fields);
     add(figure_list_fields);
     if (figure.retracted) json["retracted"] = true;
+    if (figure.page > 0) json["page"] = figure.page;
+    if (figure.has_page_box()) json["page_box"] = figure.page_box;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

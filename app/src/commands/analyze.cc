@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis_json.h"
+#include "file_name.h"
 #include "fovea/analyze_figures.h"
 #include "fovea/bytes.h"
-#include "fovea/plain_text.h"
 #include "hit_json.h"
 #include "result_text.h"
 #include "terminal.h"
@@ -38,17 +38,9 @@ std::string plain_lines(const std::string& id, const Analysis& analysis) {
     return text;
 }
 
-/// An id may hold anything. One that is not a plain file name is cleaned, and kept distinct by its hash.
-std::string drawing_name(const std::string& id) {
-    std::string name = id.substr(0, 120);
-    for (char& c : name) c = is_letter(c) || is_digit(c) || c == '-' || c == '.' ? c : '_';
-    if (name != id) name += fmt::format("-{:016x}", hash_bytes(id));
-    return name + ".analysis.png";
-}
-
 void present(AnalysedFigure&& figure) {
     const auto& [id, analysis, drawing] = figure;
-    if (!drawing.empty()) write_file(std::filesystem::path(draw_folder) / drawing_name(id), drawing);
+    if (!drawing.empty()) write_file(std::filesystem::path(draw_folder) / (file_name_for(id) + ".analysis.png"), drawing);
     fmt::print("{}\n", as_json ? dump_json(analysis_to_json(id, analysis)) : plain_lines(id, analysis));
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis_json.h"
 #include "fovea/image_file.h"
+#include "fovea/image_reference.h"
 #include "fovea/read_figures.h"
 #include "fovea/svg_layer.h"
 #include "fovea/url_text.h"
@@ -33,6 +34,11 @@ std::string picture_address(std::string_view kind, std::string_view id) {
     return fmt::format("api/v1/{}?id={}", kind, url_encoded(id));
 }
 
+std::string page_address(std::string_view id, const Figure& figure) {
+    if (figure.page == 0 || figure.image.find("#page=") == std::string::npos) return "";
+    return fmt::format("{}#page={}", picture_address("page", id), figure.page);
+}
+
 std::optional<std::string> source_image(const StoredFigure& stored) {
     try {
         std::string bytes = read_image_file(stored.figure.image);
@@ -52,8 +58,10 @@ Reply FigureApi::figure(Parameters& parameters) {
     const std::string id = parameters.take_required("id");
     parameters.refuse_the_rest();
     auto [figure, analysis] = find(id);
+    const std::string page = page_address(id, figure);
     figure.image.clear();  // A path on the server is not the client's business.
     Json json = Json::parse(figure_to_json(figure));
+    if (!page.empty()) json["page_url"] = page;
     if (!analysis.modality.empty()) json["modality"] = likeliest(analysis.modality);
     if (!analysis.utility.empty()) json["utility"] = likeliest(analysis.utility);
     if (analysis.has_image()) {
@@ -90,6 +98,21 @@ Reply FigureApi::image(Parameters& parameters) {
     const std::optional<std::string> source = source_image(stored);
     return {source ? showable_image(*source).bytes : std::move(stored.analysis.thumbnail), "image/jpeg",
             true};
+}
+
+Reply FigureApi::page(Parameters& parameters) {
+    const std::string id = parameters.take_required("id");
+    parameters.refuse_the_rest();
+    const Figure figure = find(id).figure;
+    const ImageReference reference = ImageReference::parse(figure.image);
+    if (!reference.place || !image_exists(figure.image))
+        throw HttpError(404, fmt::format("the figure '{:.200}' is not in a PDF, or that is no longer where it was indexed", id));
+    const HeldBytes pdf = pdf_of(reference);
+    // The owner chose to publish figures. Only a licence says that the whole article may be handed out.
+    const bool is_open = figure.license.starts_with("CC") || figure.license == "public domain";
+    constexpr size_t largest_sent = 50'000'000;
+    if (is_open && pdf.view.size() <= largest_sent) return {std::string(pdf.view), "application/pdf", true};
+    return {showable_image(draw_pdf_place(pdf.view, {reference.place->page})).bytes, "image/jpeg", true};
 }
 
 Reply FigureApi::layer(Parameters& parameters) {

@@ -19,6 +19,7 @@ class FigureApi {
     Reply figure(Parameters& parameters);
     Reply thumbnail(Parameters& parameters);
     Reply image(Parameters& parameters);
+    Reply page(Parameters& parameters);
     Reply layer(Parameters& parameters);
     Reply health(Parameters& parameters);
 
@@ -33,6 +34,9 @@ class FigureApi {
 
 /// Where a figure's picture is served, relative to the service's root. `kind` is "thumbnail" or "image".
 std::string picture_address(std::string_view kind, std::string_view id);
+
+/// Where the page of a figure that is in a PDF is served. Empty for any other.
+std::string page_address(std::string_view id, const Figure& figure);
 
 /// The file that was indexed, unless it has gone or is no longer an image.
 std::optional<std::string> source_image(const StoredFigure& stored);

@@ -145,9 +145,12 @@ Reply FigureApi::search(Parameters& parameters) {
     }
 
     SearchResult result = searcher_.search(request);
+    std::vector<std::string> pages;
+    for (const Hit& hit : result.hits) pages.push_back(page_address(hit.id, hit.figure));
     for (Hit& hit : result.hits) hit.figure.image = hit.width > 0 ? picture_address("image", hit.id) : "";
     nlohmann::ordered_json json = result_to_json(result);
     for (size_t i = 0; i < result.hits.size(); ++i) {
+        if (!pages[i].empty()) json["hits"][i]["page_url"] = pages[i];
         if (result.hits[i].width > 0)
             json["hits"][i]["thumbnail"] = picture_address("thumbnail", result.hits[i].id);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -35,6 +36,10 @@ struct SourceFigure {
     std::string made_up_id;
     bool is_loose_image = false;  ///< An image that no record or article describes.
     bool mesh_is_joined = false;  ///< Its headings come from PubMed XML, not from its own record.
+    /// If not 0, it stands for the hash of the image, which is slow to load because it has to be drawn.
+    std::uint64_t image_hash = 0;
+    size_t bytes_held = 0;  ///< What `load_image` keeps in memory.
+    bool text_is_from_pdf = false;
 };
 
 /// An article that was read whole.
@@ -46,6 +51,9 @@ struct SourceArticle {
     /// Includes the ids of refused figures, and those that its missing pictures would have.
     std::vector<std::string> figure_ids;
     std::filesystem::path file;  ///< As in SourceFigure.
+    bool text_is_from_pdf = false;
+    /// The label and caption for each of `figure_ids`.
+    std::vector<std::pair<std::string, std::string>> figure_texts;
 };
 
 /// What one source says about an article that another holds. Any of the three ids may be empty.
@@ -75,7 +83,7 @@ struct FigureHandlers {
     std::function<void(const SourceArticle&)> article;
     /// After all figures: PubMed's records, and retractions from any source.
     std::function<void(const ArticleNotice&)> notice;
-    /// A file that gave no figure and was not refused. `kind` is "pdf", "docx", "older version" and so on.
+    /// A file that gave no figure and was not refused. `kind` is "xlsx", "docx", "older version" and so on.
     std::function<void(const std::string& kind)> passed_over;
 };
 
@@ -86,7 +94,8 @@ std::filesystem::path resolved_input(const std::filesystem::path& input);
 /// Reads files, folders and archives of any supported kind. A repeated id is refused.
 void read_figures(const std::vector<std::filesystem::path>& inputs, const FigureHandlers& handlers);
 
-/// The bytes of a Figure::image, be it a file or a member of an archive. Throws Error.
+/// The bytes of a Figure::image, be it a file or a member of an archive. A place in a PDF is drawn as a PNG.
+/// Throws Error.
 std::string read_image_file(const std::string& image);
 
 }  // namespace fovea

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
+
+#include "fovea/drawn_picture.h"
 
 namespace fovea {
 
@@ -12,19 +14,13 @@ namespace fovea {
 ///     /data/a.jpg                               a file
 ///     /data/a.tar.gz/figures/a.jpg              a member of an archive
 ///     /data/a.pdf#page=3&box=72,90.5,300,412    a place in a PDF, which may itself be a member
+///     /data/a.pdf#page=3&box=72,90,300,412&turns=3    one that is printed sideways
 struct ImageReference {
-    struct PdfPlace {
-        unsigned page = 1;            ///< From 1.
-        std::array<double, 4> box{};  ///< x0, y0, x1, y1, in points.
-
-        bool operator==(const PdfPlace&) const = default;
-    };
-
     std::filesystem::path file;    ///< On disk: the image, or the archive or PDF that holds it.
     std::filesystem::path member;  ///< Within the archive, or empty.
     std::optional<PdfPlace> place;
 
-    /// Asks the disk only about a part of the path that is named like an archive, since it may be a folder.
+    /// Asks the disk which part of the path is a file, since an archive may have any name.
     static ImageReference parse(const std::string& image);
     std::string text() const;
 
@@ -33,6 +29,18 @@ struct ImageReference {
 
 /// The file of a Figure::image, or the archive or PDF that holds it. It need not exist.
 std::filesystem::path file_on_disk(const std::string& image);
+
+/// Bytes, and what keeps them in memory.
+struct HeldBytes {
+    std::string_view view;
+    std::shared_ptr<const void> owner;
+};
+
+/// The PDF that a place is in. Throws Error.
+HeldBytes pdf_of(const ImageReference& reference);
+
+/// Stands for the hash of the picture at a place, which would change with Poppler and the machine's fonts.
+std::uint64_t hash_of_place(std::uint64_t pdf_hash, const PdfPlace& place);
 
 /// Whether that file is there. Opens nothing.
 bool image_exists(const std::string& image);

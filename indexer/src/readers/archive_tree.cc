@@ -127,6 +127,7 @@ ArchiveTree::ArchiveTree(const fs::path& file)
     : file_(file),
       stamp_(Disk().image(file).stamp),
       documents_(std::make_unique<ArchiveCursor>(file)),
+      pdfs_(std::make_unique<ArchiveCursor>(file)),
       images_(std::make_shared<Images>(file)) {
     ArchiveCursor cursor(file);
     while (cursor.next()) {
@@ -150,6 +151,12 @@ ByteStream ArchiveTree::open(const fs::path& file) {
         left -= count;
         return count;
     };
+}
+
+HeldBytes ArchiveTree::whole_pdf(const fs::path& file) {
+    check_size(size(file), limits::pdf_bytes, "a PDF");
+    pdfs_->seek(members_.at(file).index);
+    return hold_bytes(read_all(pdfs_->stream(), limits::pdf_bytes, "a PDF", size(file)));
 }
 
 std::uint64_t ArchiveTree::size(const fs::path& file) const {
@@ -185,11 +192,27 @@ std::vector<fs::path> ArchiveTree::files_in(const fs::path& folder) const {
     return files;
 }
 
-std::string read_archived_image(const fs::path& archive, const fs::path& member) {
+std::string read_archived(const fs::path& archive, const fs::path& member, std::uint64_t limit, std::string_view kind) {
     for (ArchiveCursor cursor(archive); cursor.next();) {
-        if (cursor.path() == member) return cursor.image_bytes();
+        if (cursor.path() == member) return read_all(cursor.stream(), limit, kind, cursor.size());
     }
     throw Error("it is not in the archive");
+}
+
+bool holds_archive(const fs::path& file, std::string_view start) {
+    const auto starts_with_any = [&](std::initializer_list<std::string_view> marks) {
+        return std::ranges::any_of(marks, [&](std::string_view mark) { return start.starts_with(mark); });
+    };
+    if (start.size() >= 262 && start.substr(257, 5) == "ustar") return true;
+    const bool is_zip = start.starts_with("PK\3\4");
+    if (!is_zip && !starts_with_any({"\x1F\x8B", "BZh", "\xFD" "7zXZ", "\x28\xB5\x2F\xFD"})) return false;
+    ArchiveCursor cursor(file);
+    if (!is_zip) return cursor.next();
+    while (cursor.next()) {
+        const fs::path name = cursor.path().lexically_relative(file);
+        if (name == "[Content_Types].xml" || name.parent_path() == "META-INF" || name == "Index/Document.iwa") return false;
+    }
+    return true;
 }
 
 }  // namespace fovea::readers

@@ -20,6 +20,7 @@ class ArchiveTree final : public FileTree {
     ByteStream open(const fs::path& file) override;
     std::uint64_t size(const fs::path& file) const override;
     StoredImage image(const fs::path& file) const override;
+    HeldBytes whole_pdf(const fs::path& file) override;
     fs::path on_disk(const fs::path&) const override { return file_; }
     bool is_within(const fs::path& file, const fs::path& folder) const override {
         return is_below(file, folder);
@@ -43,11 +44,15 @@ class ArchiveTree final : public FileTree {
     std::map<std::string, Member> members_;
     std::string stamp_;
     std::uint64_t image_bytes_ = 0;
-    std::unique_ptr<class ArchiveCursor> documents_;
+    std::unique_ptr<class ArchiveCursor> documents_, pdfs_;
     std::shared_ptr<Images> images_;
 };
 
-/// One image, without listing the archive first. Throws Error.
-std::string read_archived_image(const fs::path& archive, const fs::path& member);
+/// One member, without listing the archive first. Throws Error as read_all() does.
+std::string read_archived(const fs::path& archive, const fs::path& member, std::uint64_t limit, std::string_view kind);
+
+/// Whether a file that starts with these bytes is a tar, compressed or not, or a zip. The zips that office
+/// programs save are not.
+bool holds_archive(const fs::path& file, std::string_view start);
 
 }  // namespace fovea::readers

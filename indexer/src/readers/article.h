@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fovea/drawn_picture.h"
 #include "fovea/read_figures.h"
 #include "readers/license.h"
 
@@ -20,12 +21,21 @@ ArticleIds ids_of(const Figure& figure);
 
 /// An article as any format gives it, before its figures have full ids and image files.
 struct Article {
+    /// Where a figure is in a PDF. Without `image` only its page is known. The rest is as in SourceFigure.
+    struct Print {
+        PdfPlace place{0};
+        std::string image, stamp;
+        std::uint64_t hash = 0;
+        size_t bytes_held = 0;
+        std::function<std::string()> draw;
+    };
     struct Illustration {
         std::string id, label, caption;
         License license;  ///< What its own terms allow. The article's apply too.
         std::vector<std::string> mentions;
         /// For each of its pictures, the names of the alternative forms.
         std::vector<std::vector<std::string>> graphics;
+        Print print;
     };
 
     Figure shared;  ///< The fields that all its figures have. `article` is its PMC id, or empty.
@@ -37,6 +47,8 @@ struct Article {
     Edition edition;
     bool is_retraction_notice = false;
     std::vector<ArticleIds> retracts;
+    std::vector<std::string> own_pdfs;  ///< The names that its PDF may have.
+    bool has_body = true, is_pdf = false;
 };
 
 Article jats_article(pugi::xml_node article);

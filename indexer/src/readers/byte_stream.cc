@@ -2,11 +2,13 @@
 
 #include <archive.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <cstdio>
 #include <system_error>
 
 #include "fovea/error.h"
+#include "fovea/limits.h"
 #include "fovea/plain_text.h"
 
 namespace fovea::readers {
@@ -21,6 +23,12 @@ bool is_compressed(const std::filesystem::path& file) {
 
 [[noreturn]] void throw_system_error() {
     throw Error(fmt::format("cannot read it: {}", std::generic_category().message(errno)));
+}
+
+std::shared_ptr<std::FILE> open_handle(const std::filesystem::path& file) {
+    std::FILE* opened = std::fopen(file.c_str(), "rbe");
+    if (opened == nullptr) throw_system_error();
+    return {opened, [](std::FILE* open) { std::fclose(open); }};
 }
 
 }  // namespace
@@ -54,21 +62,47 @@ ByteStream entry_stream(std::shared_ptr<archive> reader) {
 }
 
 ByteStream open_file(const std::filesystem::path& file) {
-    std::FILE* opened = std::fopen(file.c_str(), "rbe");
-    if (opened == nullptr) throw_system_error();
-    const std::shared_ptr<std::FILE> handle(opened, [](std::FILE* open) { std::fclose(open); });
-    if (is_compressed(file)) {
-        auto reader = open_with_libarchive(file, archive_read_support_format_raw);
-        archive_entry* entry = nullptr;
-        if (archive_read_next_header(reader.get(), &entry) != ARCHIVE_OK)
-            throw_libarchive_error(reader.get());
-        return entry_stream(std::move(reader));
-    }
+    ByteStream stored = open_file_as_stored(file);
+    if (!is_compressed(file)) return stored;
+    auto reader = open_with_libarchive(file, archive_read_support_format_raw);
+    archive_entry* entry = nullptr;
+    if (archive_read_next_header(reader.get(), &entry) != ARCHIVE_OK) throw_libarchive_error(reader.get());
+    return entry_stream(std::move(reader));
+}
+
+ByteStream open_file_as_stored(const std::filesystem::path& file) {
+    const std::shared_ptr<std::FILE> handle = open_handle(file);
     return [handle](char* buffer, size_t size) {
         const size_t count = std::fread(buffer, 1, size, handle.get());
         if (std::ferror(handle.get()) != 0) throw_system_error();
         return count;
     };
+}
+
+std::string read_start(const ByteStream& stream, size_t size) {
+    std::string start(size, '\0');
+    size_t filled = 0;
+    while (const size_t count = filled < size ? stream(&start[filled], size - filled) : 0) filled += count;
+    start.resize(filled);
+    return start;
+}
+
+HeldBytes hold_bytes(std::string bytes) {
+    const auto owner = std::make_shared<const std::string>(std::move(bytes));
+    return {*owner, owner};
+}
+
+HeldBytes hold_pdf(const std::filesystem::path& file) {
+    std::error_code missing;
+    const std::uintmax_t size = std::filesystem::file_size(file, missing);
+    if (is_compressed(file) || missing || size == 0) {
+        check_unpacked_size(file, limits::pdf_bytes, "a PDF");
+        return hold_bytes(read_all(open_file(file), limits::pdf_bytes, "a PDF"));
+    }
+    check_size(size, limits::pdf_bytes, "a PDF");
+    void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(open_handle(file).get()), 0);
+    if (start == MAP_FAILED) throw_system_error();
+    return {{static_cast<const char*>(start), size}, std::shared_ptr<void>(start, [size](void* mapped) { munmap(mapped, size); })};
 }
 
 std::string origin_of(const std::filesystem::path& file, size_t line) {

@@ -21,7 +21,7 @@ std::uint64_t fingerprint(std::string_view text) {
 std::string bare_name(const fs::path& path) {
     fs::path name = path.filename();
     for (const std::string_view ending :
-         {".gz", ".bz2", ".xz", ".zst", ".tar", ".tgz", ".zip", ".xml", ".nxml"}) {
+         {".gz", ".bz2", ".xz", ".zst", ".tar", ".tgz", ".zip", ".xml", ".nxml", ".meca", ".pdf", ".full"}) {
         if (lower_case(name.extension().native()) == ending) name = name.stem();
     }
     return lower_case(name.native());
@@ -47,6 +47,8 @@ std::vector<std::string> article_ids(const Article& article, const Document& doc
     std::string citation =
         shared.title + shared.journal + shared.date + (shared.authors.empty() ? "" : shared.authors[0]);
     if (shared.title.empty()) citation += document.folder().filename() / document.path.filename();
+    // What was taken for a PDF's title may be a masthead that others share.
+    if (article.is_pdf && !article.figures.empty()) citation += article.figures[0].caption;
     ids.push_back(fmt::format("article-{:016x}", fingerprint(citation)));
     return ids;
 }
@@ -74,6 +76,11 @@ void Editions::add(const Article& article, const Document& document) {
 
 void Editions::add(const PmcMetadata& metadata, const Document& document) {
     descriptions_.emplace(metadata.pmc_id, Description{metadata, document.folder()});
+}
+
+bool Editions::is_shared_doi(const Figure& printed) {
+    const std::string title = name_key(printed.title).substr(0, 20);
+    return !printed.doi.empty() && printed_titles_.try_emplace(lower_case(printed.doi), title).first->second != title;
 }
 
 void Editions::settle() {

@@ -31,6 +31,8 @@ class Editions {
         bool is_superseded = false;
     };
     Choice choose(const Article& article, const Document& document) const;
+    /// Whether an earlier PDF had this DOI and another title, as the chapters of a book may.
+    bool is_shared_doi(const Figure& printed);
 
   private:
     struct Copy {
@@ -55,6 +57,7 @@ class Editions {
     // These keys are in lower case, since DOIs ignore case.
     std::unordered_map<std::string, std::vector<std::string>> better_ids_;
     std::unordered_map<std::string, Rank> best_ranks_;
+    std::unordered_map<std::string, std::string> printed_titles_;
 };
 
 }  // namespace fovea::readers

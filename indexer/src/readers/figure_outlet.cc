@@ -52,6 +52,22 @@ std::vector<Picture> pictures_of(const Article& article, const Document& documen
     return pictures;
 }
 
+std::string loose_image_id(const Document& image) {
+    return image.is_named() ? image.folder().filename() / image.path.filename()
+                            : image.path.lexically_relative(image.input.path.parent_path());
+}
+
+/// A record may give a place in a PDF in its image, or by its page and box.
+void settle_place(Figure& figure) {
+    if (figure.page > 0 && content_extension(figure.image) == ".pdf") {
+        figure.image = ImageReference{figure.image, "", PdfPlace{figure.page, figure.page_box}}.text();
+    } else if (figure.image.find('#') != std::string::npos) {
+        const PdfPlace place = ImageReference::parse(figure.image).place.value_or(PdfPlace{figure.page, figure.page_box});
+        figure.page = place.page;
+        figure.page_box = place.box;
+    }
+}
+
 /// Ids are published, so of a path that leaves the document's folder only the file's name is used.
 std::string id_from_image(const std::string& written, const fs::path& folder) {
     std::string slashed = written;
@@ -101,6 +117,11 @@ void FigureOutlet::pass_over(const std::string& kind) {
     if (handlers_.passed_over) call([&] { handlers_.passed_over(kind); });
 }
 
+void FigureOutlet::pass_over_known(const std::string& kind) {
+    ++count_;
+    pass_over(kind);
+}
+
 void FigureOutlet::number_made_up_id(SourceFigure& source) {
     std::string& id = source.figure.id;
     source.made_up_id = id;
@@ -135,7 +156,7 @@ void FigureOutlet::add(SourceFigure source, const Document& document, size_t lin
     source.mesh_is_joined = survey.notices.join_headings(figure);
     figure.retracted = figure.retracted || survey.notices.is_retracted(ids_of(figure));
     size_t position = 0;
-    if (!figure.image.empty()) {
+    if (!figure.image.empty() && !source.load_image) {
         StoredImage image = document.tree.image(figure.image);
         source.load_image = std::move(image.load);
         source.image_stamp = std::move(image.stamp);
@@ -147,8 +168,18 @@ void FigureOutlet::add(SourceFigure source, const Document& document, size_t lin
         held_.emplace(position, std::move(source));
 }
 
-void FigureOutlet::add_loose_image(const Document& image, const std::string& id) {
+void FigureOutlet::add_loose_image(const Document& image) {
+    const std::string id = loose_image_id(image);
     add({.figure = {.id = id, .image = image.path}, .made_up_id = id, .is_loose_image = true}, image, 0);
+}
+
+void FigureOutlet::add_sample(Figure figure, const Document& image) {
+    SourceFigure source;
+    if (as_id(figure.id).empty()) source.made_up_id = figure.id = loose_image_id(image);
+    figure.image = image.path;
+    for (const std::string& problem : tidy_record(figure)) warn(image.origin(), problem);
+    source.figure = std::move(figure);
+    add(std::move(source), image, 0);
 }
 
 void FigureOutlet::add_record(Figure figure, const Document& document, size_t line) {
@@ -169,6 +200,7 @@ void FigureOutlet::add_record(Figure figure, const Document& document, size_t li
                        : refuse_only(document.origin(line), cause);
         }
         described.add_records_image(figure.image);
+        settle_place(figure);
     }
     for (const std::string& problem : tidy_record(figure)) warn(document.origin(line), problem);
     source.figure = std::move(figure);
@@ -179,7 +211,9 @@ bool FigureOutlet::is_first_copy(const std::string& id, const Contents& contents
                                  size_t line) {
     const auto [first, is_new] = articles_.try_emplace(lower_case(id), contents);
     if (is_new) return true;
-    if (contents.text_hash == first->second.text_hash && contents.images <= first->second.images)
+    if (contents.version < first->second.version)
+        pass_over("older version");
+    else if (contents.text_hash == first->second.text_hash && contents.images <= first->second.images)
         pass_over("repeated article");
     else
         refuse(document, line,
@@ -188,33 +222,50 @@ bool FigureOutlet::is_first_copy(const std::string& id, const Contents& contents
     return false;
 }
 
-void FigureOutlet::add_article(Article article, const Document& document, size_t line) {
-    ++count_;
-    survey.notices.add_article(article);
-    const std::vector<Picture> pictures = pictures_of(article, document);
+void FigureOutlet::account_for_files(const Article& article, const Document& document) {
     described.add_article_folder(document.folder());
     for (const std::string& name : article.attachments) {
-        described.add_supplement(document.folder() / fs::path(name).filename());
+        const fs::path beside = document.folder() / fs::path(name).filename();
+        described.add_supplement(beside);
+        if (const fs::path pdf = beside.native() + ".pdf"; document.tree.size(pdf) > 0) described.add_supplement(pdf);
         if (const fs::path file = (document.folder() / name).lexically_normal();
             is_below(file, document.folder()))
             described.add_supplement(file);
     }
-    Contents contents;
+    survey.companions.add_article(article, document);
+}
+
+void FigureOutlet::add_article(Article article, const Document& document, size_t line) {
+    ++count_;
+    survey.notices.add_article(article);
+    if (!article.is_pdf) account_for_files(article, document);
+    std::vector<Picture> pictures = pictures_of(article, document);
+    Contents contents{.version = article.is_pdf ? article.edition.version : 0};
+    std::vector<bool> lacks_picture(article.figures.size(), true);
     for (const Picture& picture : pictures) {
         contents.text_hash =
             contents.text_hash * 31 + std::hash<std::string>()(picture.id + picture.figure->caption);
         if (picture.image.empty()) continue;
         ++contents.images;
+        lacks_picture[picture.figure - article.figures.data()] = false;
         described.add_article_folder(picture.image.parent_path());
+        if (const fs::path form = fs::path(picture.image).replace_extension(".pdf"); document.tree.size(form) > 0)
+            described.add_supplement(form);
     }
     const Editions::Choice choice = survey.editions.choose(article, document);
     const std::string& id = choice.id;
     if (choice.is_superseded) return pass_over("older version");
     if (!is_first_copy(id, contents, document, line)) return;
+    if (!article.is_pdf) {
+        survey.companions.complete(article, lacks_picture, document, [this](const Document& pdf, const std::string& cause) { refuse(pdf, 0, cause); });
+        if (pictures.empty()) pictures = pictures_of(article, document);
+    }
 
     Figure& shared = article.shared;
     SourceArticle whole{id, shared.pmid, shared.doi, article_ids(article, document), choice.edition};
     whole.file = document.on_disk();
+    whole.text_is_from_pdf = article.is_pdf;
+    for (const Picture& picture : pictures) whole.figure_texts.emplace_back(picture.figure->label, picture.figure->caption);
     std::erase(whole.lesser_ids, id);
     for (const Picture& picture : pictures)
         whole.figure_ids.push_back(article.keeps_figure_ids ? picture.id
@@ -231,12 +282,14 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
         const Article::Illustration& part = *pictures[i].figure;
         Figure figure = shared;
         figure.id = whole.figure_ids[i];
-        figure.image = pictures[i].image;
+        figure.image = part.print.image.empty() ? pictures[i].image.native() : part.print.image;
+        figure.page = part.print.place.page;
+        figure.page_box = part.print.place.box;
         figure.label = part.label;
         figure.caption = part.caption;
         figure.mentions = part.mentions;
         set_license(figure, with_notice(stricter(part.license, of_article), part.caption, article.owners));
-        add({.figure = std::move(figure), .from_whole_article = true}, document, line);
+        add({.figure = std::move(figure), .load_image = part.print.draw, .image_stamp = part.print.stamp, .from_whole_article = true, .image_hash = part.print.hash, .bytes_held = part.print.bytes_held, .text_is_from_pdf = article.is_pdf}, document, line);
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "fovea/read_figures.h"
 #include "readers/article_notices.h"
+#include "readers/companion_pdfs.h"
 #include "readers/described_files.h"
 #include "readers/editions.h"
 
@@ -21,6 +22,7 @@ struct HandlerFailure {
 struct Survey {
     Editions editions;
     ArticleNotices notices;
+    CompanionPdfs companions;
     std::unordered_set<std::string> finished;  ///< The files that have nothing more to say.
 };
 
@@ -32,7 +34,9 @@ class FigureOutlet {
     /// Its image path may be relative to the document. Without an id it gets one from that path.
     void add_record(Figure figure, const Document& document, size_t line);
     void add_article(Article article, const Document& document, size_t line);
-    void add_loose_image(const Document& image, const std::string& id);
+    void add_loose_image(const Document& image);
+    /// An image with the record that lies beside it. Without an id it gets that of a loose image.
+    void add_sample(Figure figure, const Document& image);
 
     /// Refuses the rest of a document or, given `id`, one figure of it.
     void refuse(const Document& document, size_t line, const std::string& cause, const std::string& id = "");
@@ -44,6 +48,8 @@ class FigureOutlet {
     /// Says nothing if this reading has given the same cause before.
     void warn_once(const std::string& origin, const std::string& cause);
     void pass_over(const std::string& kind);
+    /// For a file of a kind that is read, so that its folder is not one without articles.
+    void pass_over_known(const std::string& kind);
     /// PubMed XML or PMC's JSON, which hold no figures.
     void count_file_of_notices() { ++files_of_notices_; }
 
@@ -61,9 +67,12 @@ class FigureOutlet {
     /// What tells two copies of an article apart.
     struct Contents {
         size_t text_hash = 0, images = 0;
+        unsigned version = 0;
     };
 
     void add(SourceFigure source, const Document& document, size_t line);
+    /// Marks its folder, its supplements and its PDF as described.
+    void account_for_files(const Article& article, const Document& document);
     /// Adds "~2", "~3" ... if another image has the id.
     void number_made_up_id(SourceFigure& source);
     bool is_first_copy(const std::string& id, const Contents& contents, const Document& document,

@@ -14,8 +14,8 @@ namespace fovea::readers {
 namespace {
 
 /// The best first. Publishers put a GIF beside a figure as its thumbnail.
-constexpr std::array<std::string_view, 7> image_extensions{".jpg",  ".jpeg", ".png", ".tif",
-                                                           ".tiff", ".webp", ".gif"};
+constexpr auto image_extensions = std::to_array<std::string_view>(
+    {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".jp2", ".j2k", ".jpx", ".jpf", ".bmp", ".svg", ".pdf", ".gif"});
 
 size_t extension_rank(const fs::path& file) {
     return std::ranges::find(image_extensions, lower_case(file.extension().native())) -
@@ -25,7 +25,9 @@ size_t extension_rank(const fs::path& file) {
 }  // namespace
 
 bool is_image(const fs::path& file) {
-    return extension_rank(file) < image_extensions.size();
+    // A PDF is an image only where a document names it as one.
+    const size_t rank = extension_rank(file);
+    return rank < image_extensions.size() && image_extensions[rank] != ".pdf";
 }
 
 bool is_archive(const fs::path& file) {
@@ -42,8 +44,7 @@ bool is_below(const fs::path& path, const fs::path& folder) {
 
 std::string image_stem(const fs::path& file) {
     // An article may name a drawing or a print format of which its package has a bitmap.
-    constexpr std::array<std::string_view, 10> other_formats{".eps", ".svg", ".pdf", ".ps",  ".ai",
-                                                             ".emf", ".wmf", ".bmp", ".psd", ".jp2"};
+    constexpr auto other_formats = std::to_array<std::string_view>({".eps", ".pdf", ".ps", ".ai", ".emf", ".wmf", ".psd"});
     const bool has_extension =
         is_image(file) || std::ranges::count(other_formats, lower_case(file.extension().native())) > 0;
     return lower_case((has_extension ? file.stem() : file.filename()).native());
@@ -53,7 +54,7 @@ const FileTree::ImagesByStem& FileTree::images_in(const fs::path& folder) {
     const auto [entry, is_new] = listed_.try_emplace(folder);
     if (is_new) {
         for (const fs::path& file : files_in(folder)) {
-            if (is_image(file)) entry->second.emplace(image_stem(file), file);
+            if (extension_rank(file) < image_extensions.size()) entry->second.emplace(image_stem(file), file);
         }
     }
     return entry->second;
@@ -72,7 +73,8 @@ fs::path FileTree::find_image(const fs::path& folder, std::string_view name) {
     if (stems[0].starts_with("journal.")) stems.push_back(stems[0].substr(8));
     const auto rank = [&](const fs::path& file) {
         const size_t format = extension_rank(file);
-        const bool is_named = file.filename() == given.filename() && image_extensions.at(format) != ".gif";
+        // A bitmap that lies beside a drawing is the publisher's own rendering of it.
+        const bool is_named = file.filename() == given.filename() && format <= extension_rank("a.webp");
         return std::pair(is_named ? 0 : format + 1, file);
     };
     for (const fs::path& place : places) {

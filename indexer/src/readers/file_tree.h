@@ -14,7 +14,7 @@ namespace fovea::readers {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view archive_extensions = ".tar .tgz .zip";
+constexpr std::string_view archive_extensions = ".tar .tgz .zip .meca";
 /// Where publishers put an article's pictures, other than beside it.
 inline constexpr std::array usual_image_folders{"images", "figures", "graphics", "media"};
 
@@ -40,13 +40,15 @@ class FileTree {
     virtual std::uint64_t size(const fs::path& file) const = 0;
     /// Of a file that need not exist: loading then says so.
     virtual StoredImage image(const fs::path& file) const = 0;
+    /// Leaves the stream that open() gave as it is. Throws Error past the limit.
+    virtual HeldBytes whole_pdf(const fs::path& file) = 0;
     /// The file itself, or the archive that holds it.
     virtual fs::path on_disk(const fs::path& file) const = 0;
     /// Whether a file, which need not exist, is below the folder once links are followed.
     virtual bool is_within(const fs::path& file, const fs::path& folder) const = 0;
 
     /// The image that a document in `folder` calls `name`, which may be a URI or lack its extension.
-    /// Empty if there is none. It never lies outside the folder.
+    /// Empty if there is none. It never lies outside the folder. It may be a PDF.
     fs::path find_image(const fs::path& folder, std::string_view name);
     /// The image at a path that a record gives, which may lie anywhere and need not exist. Published sets
     /// often list bare names and keep the files in images/, so find_image() is asked about those.
@@ -68,6 +70,7 @@ class Disk final : public FileTree {
     ByteStream open(const fs::path& file) override { return open_file(file); }
     std::uint64_t size(const fs::path& file) const override;
     StoredImage image(const fs::path& file) const override;
+    HeldBytes whole_pdf(const fs::path& file) override { return hold_pdf(file); }
     fs::path on_disk(const fs::path& file) const override { return file; }
     bool is_within(const fs::path& file, const fs::path& folder) const override;
 

@@ -9,9 +9,10 @@ namespace fovea::readers {
 /// Ignores a file that fails, since read_documents() will refuse it.
 void survey_documents(FileTree& tree, const std::vector<fs::path>& files, const Input& input, Survey& survey);
 
-/// Reads, refuses or passes over each file but the images.
-void read_documents(FileTree& tree, const std::vector<fs::path>& files, const Input& input,
+/// Reads, refuses or passes over each file but the images, and those whose turn is last, which it returns.
+std::vector<fs::path> read_documents(FileTree& tree, const std::vector<fs::path>& files, const Input& input,
                     FigureOutlet& outlet);
+void read_last_documents(FileTree& tree, std::vector<fs::path> files, const Input& input, FigureOutlet& outlet);
 
 /// Makes figures of the images that no document describes. Call it once all documents have been read.
 void read_loose_images(FileTree& tree, const std::vector<fs::path>& files, const Input& input,

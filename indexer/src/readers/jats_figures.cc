@@ -112,6 +112,8 @@ class FigureCollector {
             const std::string_view name = child.name();
             if (name == "media" || name.ends_with("supplementary-material") || name == "inline-media")
                 article_.attachments.emplace_back(child.attribute("href").value());
+            if (name.ends_with("graphic") && lower_case(child.attribute("href").value()).ends_with(".pdf"))
+                article_.attachments.emplace_back(child.attribute("href").value());
             if (!child.first_child() && !is_figure_or_group(child)) continue;
             const License inner = name == "front" || name == "article-meta"
                                       ? license
@@ -178,9 +180,13 @@ class FigureCollector {
 }  // namespace
 
 Article jats_article(pugi::xml_node element) {
-    Article article{.shared = jats_metadata(element)};
+    Article article{.shared = jats_metadata(element), .has_body = false};
     read_jats_rights(element.child("front").child("article-meta"), article);
     read_jats_status(element, article);
+    for (const pugi::xml_node link : element.child("front").child("article-meta").children("self-uri"))
+        article.own_pdfs.emplace_back(link.attribute("href").value());
+    // PMC's scanned articles have a body that holds only the scans.
+    for (const pugi::xml_node part : element.child("body")) article.has_body |= !is_named(part, "supplementary-material");
     FigureCollector collector(article);
     collector.collect(element, {});
     if (!collector.elements.empty()) find_jats_mentions(element, collector.elements, article);

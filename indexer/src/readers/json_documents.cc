@@ -7,16 +7,6 @@
 namespace fovea::readers {
 namespace {
 
-/// Up to `size` bytes from the start.
-std::string start_of(const Document& document, size_t size) {
-    const ByteStream stream = document.tree.open(document.path);
-    std::string start(size, '\0');
-    size_t filled = 0;
-    while (const size_t count = filled < size ? stream(&start[filled], size - filled) : 0) filled += count;
-    start.resize(filled);
-    return start;
-}
-
 constexpr size_t most_metadata_bytes = 1 << 18;
 
 bool is_bioc(std::string_view start) {
@@ -26,7 +16,7 @@ bool is_bioc(std::string_view start) {
 }
 
 void survey_json(const Document& document, Survey& survey) {
-    const std::string start = start_of(document, most_metadata_bytes);
+    const std::string start = read_start(document.tree.open(document.path), most_metadata_bytes);
     if (is_bioc(start)) return;
     if (const std::optional<PmcMetadata> metadata = read_pmc_metadata(start, document.path.stem().native())) {
         survey.editions.add(*metadata, document);
@@ -41,7 +31,7 @@ bool read_json_document(const Document& document, FigureOutlet& outlet) {
         outlet.count_file_of_notices();
         return true;
     }
-    const std::string start = start_of(document, most_metadata_bytes);
+    const std::string start = read_start(document.tree.open(document.path), most_metadata_bytes);
     if (is_bioc(start)) {
         check_unpacked_size(document.path, limits::xml_bytes, "a BioC file");
         const std::string json = read_all(document.tree.open(document.path), limits::xml_bytes, "a BioC file",

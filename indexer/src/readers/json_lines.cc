@@ -119,15 +119,16 @@ const Meaning* meaning_of(const std::string& key) {
 
 bool fits(const Member& member, std::string_view column) {
     using enum Member::Shape;
-    return member.shape == text || (member.shape == list && is_list_field(column)) ||
+    return member.shape == text || (member.shape == list && (is_list_field(column) || column == "page_box")) ||
            (member.shape == truth && column == "retracted");
 }
 
-/// Leaves in `figure` what was read before it throws Error. Returns the keys whose values were not used.
-std::vector<std::string> fill_record(std::string_view line, Figure& figure) {
-    require_utf8(line);
+}  // namespace
+
+std::vector<std::string> fill_record(std::string_view json, Figure& figure) {
+    require_utf8(json);
     MemberEvents events;
-    Json::sax_parse(with_nulls(line), &events);
+    Json::sax_parse(with_nulls(json), &events);
     std::vector<std::string> unused;
     std::map<std::pair<size_t, size_t>, const Member*> by_meaning;
     for (const Member& member : events.members) {
@@ -155,6 +156,8 @@ std::vector<std::string> fill_record(std::string_view line, Figure& figure) {
     }
     return unused;
 }
+
+namespace {
 
 bool read_json_lines(const Document& document, FigureOutlet& outlet) {
     LineReader lines(document.tree.open(document.path));

@@ -26,6 +26,8 @@ Figure figure_of_row(const TableReader& table, const Document& document) {
     std::ranges::replace(figure.image, '\\', '/');
     if (!table.has("image") && !figure.id.empty() && figure.id.find('/') == std::string::npos)
         figure.image = document.tree.find_image(document.folder(), figure.id);
+    // A PDF that is named after the id may be the whole article.
+    if (!table.has("image") && !is_image(figure.image)) figure.image.clear();
     if (figure.image.empty() && (figure.caption + figure.title + figure.abstract).empty())
         throw Error("the row has no image, caption, title or abstract");
     return figure;

@@ -42,7 +42,7 @@ struct FolderWalk {
     }
 };
 
-/// Goes over the inputs three times: to survey them, to read their documents, and for the images left over.
+/// Goes over the inputs four times: to survey them, to read their documents, then their PDFs, and for the images left over.
 class FigureReading {
   public:
     explicit FigureReading(const FigureHandlers& handlers) : outlet_(handlers) {}
@@ -64,6 +64,7 @@ class FigureReading {
             else
                 read_named_file(input);
         }
+        for (auto& [input, files] : last_documents_) read_last_documents(disk_, std::move(files), *input, outlet_);
         for (const auto& [input, folder] : image_folders_) {
             try {
                 read_loose_images(disk_, Disk::list(folder).files, *input, outlet_);
@@ -75,6 +76,8 @@ class FigureReading {
     }
 
   private:
+    size_t found() const { return outlet_.count() + last_documents_.size() + image_folders_.size(); }
+
     void survey(const Input& input) {
         const auto visit = [&](const fs::path&, const std::vector<fs::path>& files) {
             survey_documents(disk_, files, input, outlet_.survey);
@@ -86,9 +89,10 @@ class FigureReading {
     }
 
     void read_folder(const Input& input) {
-        const size_t before = outlet_.count() + image_folders_.size();
+        const size_t before = found();
         const auto visit = [&](const fs::path& folder, const std::vector<fs::path>& files) {
-            read_documents(disk_, files, input, outlet_);
+            if (std::vector<fs::path> last = read_documents(disk_, files, input, outlet_); !last.empty())
+                last_documents_.emplace_back(&input, std::move(last));
             if (!outlet_.described.is_articles(folder) && std::ranges::any_of(files, is_image))
                 image_folders_.emplace_back(&input, folder);
         };
@@ -101,16 +105,18 @@ class FigureReading {
             return !is_stray;
         };
         FolderWalk{input, visit, fail, may_follow}.run(input.path);
-        if (before == outlet_.count() + image_folders_.size()) fail(input.path, nothing_found);
+        if (before == found()) fail(input.path, nothing_found);
     }
 
     void read_named_file(const Input& input) {
         const Document document{disk_, input.path, input};
         if (is_image(input.path))
-            return outlet_.add_loose_image(document, document.folder().filename() / input.path.filename());
+            return outlet_.add_loose_image(document);
         try {
-            const Reader& reader = reader_for_named(input.path);
-            if (!reader.read(document, outlet_)) throw Error(std::string(reader.other_format));
+            const Reader& reader = reader_for_named(document);
+            if (reader.turn == Reader::Turn::last)
+                last_documents_.emplace_back(&input, std::vector{input.path});
+            else if (!reader.read(document, outlet_)) throw Error(std::string(reader.other_format));
         } catch (const Error& error) {
             outlet_.refuse(document, 0, error.what());
         }
@@ -119,6 +125,7 @@ class FigureReading {
     FigureOutlet outlet_;
     Disk disk_;
     std::vector<std::pair<const Input*, fs::path>> image_folders_;
+    std::vector<std::pair<const Input*, std::vector<fs::path>>> last_documents_;
 };
 
 }  // namespace

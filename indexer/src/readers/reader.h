@@ -18,14 +18,20 @@ struct Reader {
     std::string_view other_format;
     /// How its text starts, for a file that the user named and whose extension says nothing.
     std::string_view opening;
-    /// Whether its files say which of their neighbours are supplements, and so are read first.
-    bool names_supplements = false;
+    /// Optional. Whether a file on disk, which starts with these bytes, is of this kind whatever its name.
+    bool (*recognises)(const fs::path& file, std::string_view start) = nullptr;
+    /// Files that say which others are supplements are read first in their folder. Those that any other may
+    /// account for are read after all the inputs, or last in their archive.
+    enum class Turn { first, usual, last } turn = Turn::usual;
 };
 
 /// By extension. Null for an image, and for a kind that Fovea does not read.
 const Reader* reader_for(const fs::path& file);
 
-/// For a file that the user named: by extension, else by how it starts. A pipe is JSON Lines. Throws Error.
-const Reader& reader_for_named(const fs::path& file);
+/// By content, else by extension.
+const Reader* reader_for(const Document& document);
+
+/// For a file that the user named: as above, else by how its text starts. A pipe is JSON Lines. Throws Error.
+const Reader& reader_for_named(const Document& document);
 
 }  // namespace fovea::readers

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "fovea/error.h"
 #include "fovea/plain_text.h"
 #include "readers/line_reader.h"
 #include "readers/reader.h"
@@ -19,6 +20,7 @@ const std::array all_readers{
     READER(json_lines_reader),  //
     READER(json_reader),        //
     READER(manifest_reader),    //
+    READER(pdf_reader),         //
     READER(xml_reader),         //
 };
 
@@ -30,10 +32,28 @@ const Reader* reader_for(const fs::path& file) {
     return nullptr;
 }
 
-const Reader& reader_for_named(const fs::path& file) {
-    if (const Reader* reader = reader_for(file)) return *reader;
-    if (!fs::is_regular_file(file)) return *reader_for("pipe.jsonl");
-    LineReader lines(open_file(file));
+const Reader* reader_for(const Document& document) {
+    const fs::path& file = document.path;
+    const Reader* by_name = reader_for(file);
+    // A member would have to be unpacked, and a pipe can be read only once.
+    std::error_code missing;
+    if (document.on_disk() != file || !fs::is_regular_file(file, missing) || is_image(file)) return by_name;
+    try {
+        constexpr size_t tar_header_bytes = 512;
+        const std::string start = read_start(open_file_as_stored(file), tar_header_bytes);
+        for (const Reader* reader : all_readers) {
+            if (reader != by_name && reader->recognises != nullptr && reader->recognises(file, start)) return reader;
+        }
+    } catch (const Error&) {
+        return by_name;  // Its reader will say why it cannot be read.
+    }
+    return by_name;
+}
+
+const Reader& reader_for_named(const Document& document) {
+    if (const Reader* reader = reader_for(document)) return *reader;
+    if (!fs::is_regular_file(document.path)) return *reader_for("pipe.jsonl");
+    LineReader lines(open_file(document.path));
     for (const Reader* reader : all_readers) {
         if (!reader->opening.empty() && lines.peek_content().starts_with(reader->opening)) return *reader;
     }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <map>
 
 #include "fovea/plain_text.h"
@@ -57,6 +59,8 @@ const std::vector<Column>& record_columns() {
         for (const auto& field : figure_text_fields) add(field.name);
         for (const auto& field : figure_list_fields) add(field.name);
         all.emplace_back("pmcid", "pmcid pmc");
+        all.emplace_back("page", "page");
+        all.emplace_back("page_box", "pagebox");
         all.emplace_back("retracted", "retracted isretracted");
         return all;
     }();
@@ -77,6 +81,12 @@ void set_field(Figure& figure, std::string_view column, std::string_view value) 
     value = trimmed(value);
     if (value.empty() || is_missing(column, value)) return;
     if (column == "retracted") figure.retracted = is_yes(value);
+    if (column == "page" && is_number(value)) std::from_chars(value.data(), value.data() + value.size(), figure.page);
+    // The edges come one at a time, or all in a cell.
+    for (const std::string_view edge : split_list(column == "page_box" ? value : "", "[], ;")) {
+        std::shift_left(figure.page_box.begin(), figure.page_box.end(), 1);
+        std::from_chars(edge.data(), edge.data() + edge.size(), figure.page_box.back());
+    }
     if (column == "pmcid" && figure.article.empty())
         figure.article = pmc_id(value).empty() ? value : pmc_id(value);
     for (const auto& [name, member] : figure_text_fields) {
@@ -93,6 +103,10 @@ std::vector<std::string> tidy_record(Figure& figure) {
         const Date date = read_date(figure.date);
         figure.date = date.iso;
         if (!date.problem.empty()) problems.push_back(date.problem);
+    }
+    if (figure.page_box != Figure().page_box && !(figure.has_page_box() && figure.page_box[3] > figure.page_box[1] && std::ranges::all_of(figure.page_box, [](double edge) { return std::isfinite(edge); }))) {
+        problems.emplace_back("the page_box is not x0, y0, x1, y1, and is left out");
+        figure.page_box = {};
     }
     // Spreadsheets treat a PMID as a quantity.
     std::string pmid = figure.pmid.substr(0, figure.pmid.size() - (figure.pmid.ends_with(".0") ? 2 : 0));

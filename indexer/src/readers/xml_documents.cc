@@ -2,6 +2,7 @@
 
 #include "fovea/error.h"
 #include "fovea/limits.h"
+#include "fovea/plain_text.h"
 #include "readers/figure_outlet.h"
 #include "readers/reader.h"
 #include "readers/xml_reader.h"
@@ -34,6 +35,11 @@ std::optional<Article> article_of(pugi::xml_node record, const Document& documen
     else if (record.child("front") || record.child("body"))
         article = jats_article(record);
     if (!article) return {};
+    if (is_alone) {
+        const fs::path name = document.path.filename();
+        const fs::path stem = content_extension(name) == lower_case(name.extension().native()) ? name.stem() : name.stem().stem();
+        for (const char* ending : {".pdf", ".PDF"}) article->own_pdfs.push_back(stem.native() + ending);
+    }
     // PMC's numbering in a name outranks the article's own, and that outranks a publisher's file name.
     unsigned& version = article->edition.version;
     if (const unsigned named =
@@ -57,6 +63,7 @@ void survey_xml(const Document& document, Survey& survey) {
         if (const std::optional<Article> article = article_of(record, document, xml.root() == "article")) {
             survey.editions.add(*article, document);
             survey.notices.add_article(*article);
+            survey.companions.add_article(*article, document);
         }
     }
 }
@@ -106,6 +113,6 @@ extern const Reader xml_reader{.extensions = ".xml .nxml",
                                .survey = survey_xml,
                                .other_format = "this XML is not JATS, BioC, PubMed or ImageCLEFmed",
                                .opening = "<",
-                               .names_supplements = true};
+                               .turn = Reader::Turn::first};
 
 }  // namespace fovea::readers

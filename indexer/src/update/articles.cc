@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "readers/same_figure.h"
+
 namespace fovea {
 namespace {
 
@@ -15,6 +17,7 @@ bool outranks(const IndexedFigure& indexed, const SourceArticle& article) {
     // A file always replaces what it held before. A migrated figure's edition is unknown.
     if (stored.file == article.file || (stored.file.empty() && indexed.figure.article == article.id))
         return false;
+    if (stored.text_is_from_pdf != article.text_is_from_pdf) return article.text_is_from_pdf;
     if (stored.is_published != article.edition.is_published) return stored.is_published;
     // Version numbers compare only within one id, and only if both are known.
     const Figure& figure = indexed.figure;
@@ -54,13 +57,25 @@ std::vector<IndexedFigure> Articles::indexed_figures(const SourceArticle& articl
     return figures;
 }
 
+void Articles::pair_forms(const SourceArticle& article, const std::vector<IndexedFigure>& indexed) {
+    if (indexed.empty() || indexed[0].provenance.text_is_from_pdf == article.text_is_from_pdf) return;
+    std::vector<readers::FigureText> offered, held;
+    for (const auto& [label, caption] : article.figure_texts) offered.push_back({label, caption});
+    for (const IndexedFigure& each : indexed) held.push_back({each.figure.label, each.figure.caption});
+    for (size_t i = 0; const std::optional<size_t>& partner : readers::pair_figures(offered, held)) {
+        if (partner) other_form_ids_[article.figure_ids[i]] = indexed[*partner].figure.id;
+        ++i;
+    }
+}
+
 void Articles::begin(const SourceArticle& article) {
     const std::vector<IndexedFigure> indexed = indexed_figures(article);
+    pair_forms(article, indexed);
     if (std::ranges::any_of(indexed,
                             [&](const IndexedFigure& figure) { return outranks(figure, article); })) {
         superseded_.insert(article.id);
         for (const IndexedFigure& figure : indexed) ledger_.see(figure.figure.id);
-        return ledger_.pass_over("older version");
+        return ledger_.pass_over(article.text_is_from_pdf && !indexed[0].provenance.text_is_from_pdf ? readers::companion_kind : "older version");
     }
     if (article.edition != Edition()) editions_[article.id] = article.edition;
     const std::unordered_set<std::string> ids(article.figure_ids.begin(), article.figure_ids.end());
@@ -88,6 +103,11 @@ Edition Articles::edition_of(const std::string& article) const {
 std::string Articles::former_id(const std::string& figure) const {
     const auto found = former_ids_.find(figure);
     return found == former_ids_.end() ? "" : found->second;
+}
+
+std::string Articles::other_form_id(const std::string& figure) const {
+    const auto found = other_form_ids_.find(figure);
+    return found == other_form_ids_.end() ? "" : found->second;
 }
 
 void Articles::apply(const ArticleNotice& notice) {

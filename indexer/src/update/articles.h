@@ -19,6 +19,9 @@ class Articles {
     Edition edition_of(const std::string& article) const;
     /// The id that this figure has in the index from before its article gained another id, or else empty.
     std::string former_id(const std::string& figure) const;
+    /// The id that this figure has in the index from its article's other form, the PDF for XML and the XML for a
+    /// PDF, or else empty.
+    std::string other_form_id(const std::string& figure) const;
     bool is_retracted(const Figure& figure) const {
         return retractions_.has_any(article_keys(figure.article, figure.pmid, figure.doi));
     }
@@ -30,12 +33,14 @@ class Articles {
 
   private:
     std::vector<IndexedFigure> indexed_figures(const SourceArticle& article) const;
+    void pair_forms(const SourceArticle& article, const std::vector<IndexedFigure>& indexed);
 
     Ledger& ledger_;
     Marks retractions_;
     std::unordered_set<std::string> superseded_;
     std::unordered_map<std::string, Edition> editions_;  ///< Those that are not the default.
     std::map<std::string, std::string> former_ids_;      ///< By new id.
+    std::unordered_map<std::string, std::string> other_form_ids_;
     std::vector<std::string> listed_, leftovers_;
 };
 

@@ -47,6 +47,10 @@ void FigureUpdate::choose_picture() {
         provenance_.image = kept.image;
         provenance_.image_stamp = kept.image_stamp;
         provenance_.image_hash = kept.image_hash;
+        if (before_ && !kept.image.empty()) {
+            figure_.page = before_->figure.page;
+            figure_.page_box = before_->figure.page_box;
+        }
     }
     figure_.image = provenance_.image;
 }
@@ -94,7 +98,7 @@ void FigureUpdate::start(OrderedWork& work) {
             if (needs_work) return self->analyse();
             return [self] { self->finish({}); };
         },
-        (needs_work ? text_bytes(figure_) : 0) + image_.bytes_held() / image_bytes_per_text_byte);
+        (needs_work ? text_bytes(figure_) : 0) + (image_.bytes_held() + source_.bytes_held) / image_bytes_per_text_byte);
 }
 
 OrderedWork::Sequel FigureUpdate::analyse() {
@@ -104,8 +108,11 @@ OrderedWork::Sequel FigureUpdate::analyse() {
         update_analysis(
             analysis_, figure_,
             [&]() -> std::optional<std::string> {
+                const bool is_new = image_.problem.empty() && source_.image_hash != 0 && !keeps_picture();
                 const std::string* bytes = image_.bytes();
-                used_image = bytes != nullptr;
+                used_image = bytes != nullptr || is_new;
+                // A picture in a PDF is drawn only now, on this thread.
+                if (is_new && bytes == nullptr) throw Error(image_.problem);
                 return bytes != nullptr ? *bytes : read_analysed_image(provenance_);
             },
             settings_);

@@ -135,8 +135,10 @@ std::optional<std::string> read_analysed_image(const Provenance& provenance) {
     if (provenance.image.empty()) return {};
     try {
         std::string bytes = read_image_file(provenance.image);
-        if (provenance.image_hash != 0 && provenance.image_hash != hash_bytes(bytes)) return {};
-        return bytes;
+        if (provenance.image_hash == 0 || provenance.image_hash == hash_bytes(bytes)) return bytes;
+        const ImageReference reference = ImageReference::parse(provenance.image);
+        if (reference.place && provenance.image_hash == hash_of_place(hash_bytes(pdf_of(reference).view), *reference.place)) return bytes;
+        return {};
     } catch (const Error&) {
         return {};
     }

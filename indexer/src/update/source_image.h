@@ -11,12 +11,15 @@ namespace fovea {
 /// The image that a source names, read at most once and only if it is needed.
 class SourceImage {
   public:
-    explicit SourceImage(const SourceFigure& source) : load_(source.load_image) {}
+    explicit SourceImage(const SourceFigure& source) : load_(source.load_image), given_hash_(source.image_hash), hash_(source.image_hash) {}
 
     /// Null if there is none, or if it cannot be read.
     const std::string* bytes() {
         try {
-            if (load_) hash_ = hash_bytes(bytes_.emplace(std::exchange(load_, {})()));
+            if (load_) {
+                const std::string& loaded = bytes_.emplace(std::exchange(load_, {})());
+                hash_ = given_hash_ != 0 ? given_hash_ : hash_bytes(loaded);
+            }
         } catch (const Error& error) {
             problem = error.what();
         }
@@ -46,7 +49,7 @@ class SourceImage {
   private:
     std::function<std::string()> load_;
     std::optional<std::string> bytes_;
-    std::uint64_t hash_ = 0;
+    std::uint64_t given_hash_, hash_;
 };
 
 }  // namespace fovea

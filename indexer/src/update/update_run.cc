@@ -68,7 +68,8 @@ class UpdateRun {
                 .was_named = source.is_loose_image && named_.contains(source.figure.image),
                 .mesh_is_joined = source.mesh_is_joined,
                 .is_published = edition.is_published,
-                .version = edition.version};
+                .version = edition.version,
+                .text_is_from_pdf = source.text_is_from_pdf};
     }
 
     bool was_removed(const Figure& figure, Provenance provenance, SourceImage& image) const {
@@ -78,9 +79,26 @@ class UpdateRun {
                removals_.has_any(article_keys(figure.article, figure.pmid, figure.doi));
     }
 
+    /// The index has the article from its XML, and keeps that text. The PDF gives the pictures that it lacks.
+    void add_picture(SourceFigure&& source) {
+        std::optional<IndexedFigure> before = ledger_.writer.find(articles_.other_form_id(source.figure.id));
+        if (!before || !source.load_image || (!before->figure.image.empty() && before->figure.page == 0)) return;
+        const Figure printed = std::exchange(source.figure, before->figure);
+        source.figure.image = printed.image;
+        source.figure.page = printed.page;
+        source.figure.page_box = printed.page_box;
+        SourceImage image(source);
+        Provenance provenance = before->provenance;
+        provenance.home = ledger_.writer.folder();
+        std::make_shared<FigureUpdate>(ledger_, settings_, std::move(source), std::move(provenance), std::move(image), std::move(before))->start(work_);
+    }
+
     void add(SourceFigure&& source) {
         Figure& figure = source.figure;
-        if (source.from_whole_article && articles_.is_superseded(figure.article)) return;
+        if (source.from_whole_article && articles_.is_superseded(figure.article)) {
+            if (source.text_is_from_pdf) add_picture(std::move(source));
+            return;
+        }
         // An article's figures stay together, so that its shard can tell when it has lost one.
         if (!ledger_.is_ours(!figure.article.empty()     ? figure.article
                              : source.made_up_id.empty() ? figure.id
@@ -95,6 +113,7 @@ class UpdateRun {
 
         std::optional<IndexedFigure> before = ledger_.writer.find(figure.id);
         if (!before) before = ledger_.writer.find(articles_.former_id(figure.id));
+        if (!before) before = ledger_.writer.find(articles_.other_form_id(figure.id));
         if (!before && was_removed(figure, provenance, image)) return ledger_.pass_over("removed earlier");
         if (source.is_loose_image && (before ? !before->provenance.is_loose_image
                                              : made_up_ids_.is_described(figure.image, image.hash())))

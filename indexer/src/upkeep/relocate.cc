@@ -35,7 +35,10 @@ size_t relocate_sources(const fs::path& index, const fs::path& from, const fs::p
         const IndexedFigure indexed = writer.read(document);
         Provenance provenance = indexed.provenance;
         provenance.file = relocated(provenance.file, indexed.written.file);
-        provenance.image = relocated(provenance.image, indexed.written.image);
+        // `from` may be the PDF that an image is a place in.
+        const auto file_of = [](const std::string& image) { return image.substr(0, image.rfind("#page=")); };
+        const std::string file = file_of(provenance.image);
+        provenance.image.replace(0, file.size(), relocated(file, file_of(indexed.written.image)));
         if (provenance == indexed.provenance) continue;
         writer.set_provenance(indexed, provenance);
         // One commit, since running it again on half an index could move a path twice.

@@ -19,6 +19,7 @@ struct Provenance {
     bool was_named = false;  ///< A loose image that was itself an input, not found in a folder.
     bool mesh_is_joined = false, is_published = true;
     unsigned version = 0;
+    bool text_is_from_pdf = false;
 
     /// Where `path` would be if it had moved with the index, which is now in `folder`.
     std::string moved_with(const std::filesystem::path& folder, const std::string& path) const;

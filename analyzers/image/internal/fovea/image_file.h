@@ -6,7 +6,8 @@
 
 namespace fovea {
 
-/// "image/jpeg", "image/png", "image/tiff", "image/gif" or "image/webp", by the first bytes; else nothing.
+/// "image/jpeg", "image/svg+xml", "application/pdf" and so on, by the first bytes. Nothing if it is no picture
+/// that Fovea reads.
 std::optional<std::string_view> image_media_type(std::string_view bytes);
 
 struct ShowableImage {

@@ -18,6 +18,11 @@ CodecImage decode_png(std::string_view bytes);
 CodecImage decode_tiff(std::string_view bytes);
 CodecImage decode_gif(std::string_view bytes);
 CodecImage decode_webp(std::string_view bytes);
+CodecImage decode_jpeg_2000(std::string_view bytes, int longer_side);
+CodecImage decode_bmp(std::string_view bytes);
+
+/// The data of the first chunk of that type, or nothing.
+std::string_view png_chunk(std::string_view bytes, std::string_view type);
 
 /// Throws Error unless a header's size is within the limits.
 cv::Size checked_size(std::uint64_t width, std::uint64_t height);

@@ -8,9 +8,12 @@
 #include <opencv2/imgproc.hpp>
 
 #include "decode/codecs.h"
+#include "fovea/drawn_picture.h"
 #include "fovea/error.h"
 #include "fovea/image_file.h"
 #include "fovea/limits.h"
+#include "fovea/pdf_file.h"
+#include "fovea/plain_text.h"
 
 namespace fovea {
 namespace {
@@ -28,7 +31,22 @@ CodecImage decode_stored(std::string_view bytes, int longer_side) {
     if (type == "image/tiff") return decode_tiff(bytes);
     if (type == "image/gif") return decode_gif(bytes);
     if (type == "image/webp") return decode_webp(bytes);
-    throw Error("not a JPEG, PNG, TIFF, GIF or WebP image");
+    if (type == "image/jp2") return decode_jpeg_2000(bytes, longer_side);
+    if (type == "image/bmp") return decode_bmp(bytes);
+    if (needs_drawing(bytes)) return decode_png(draw_graphic(bytes));
+    throw Error("not a JPEG, PNG, TIFF, GIF, WebP, JPEG 2000, BMP, SVG or PDF image");
+}
+
+/// Whether its first element is <svg>.
+bool is_svg(std::string_view bytes) {
+    bytes = trimmed(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0, 1 << 16));
+    if (!bytes.starts_with('<')) return false;
+    for (size_t at = 0; (at = bytes.find('<', at)) != std::string_view::npos; ++at) {
+        const std::string_view tag = bytes.substr(at + 1);
+        if (tag.starts_with("!--")) at = std::min(bytes.find("-->", at), bytes.size());
+        if (!tag.starts_with('!') && !tag.starts_with('?')) return tag.starts_with("svg");
+    }
+    return false;
 }
 
 /// Halves until a side is less than `ratio` times that of `size`. An odd last row or column is dropped.
@@ -151,6 +169,10 @@ std::optional<std::string_view> image_media_type(std::string_view bytes) {
     for (const std::string_view magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
         if (bytes.starts_with(magic)) return "image/tiff";
     }
+    if (bytes.starts_with("\0\0\0\x0CjP  "sv) || bytes.starts_with("\xFF\x4F\xFF\x51")) return "image/jp2";
+    if (bytes.starts_with("BM") && bytes.size() >= 18 && bytes.substr(15, 3) == "\0\0\0"sv) return "image/bmp";
+    if (is_svg(bytes)) return "image/svg+xml";
+    if (pdf::is_pdf(bytes)) return "application/pdf";
     return std::nullopt;
 }
 

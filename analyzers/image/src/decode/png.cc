@@ -11,16 +11,6 @@
 namespace fovea {
 namespace {
 
-/// It may follow the pixels, where libpng is not asked to read.
-std::string_view exif_chunk(std::string_view bytes) {
-    for (size_t at = 8; at + 12 <= bytes.size();) {
-        const size_t length = png_get_uint_32(as_unsigned(bytes) + at);
-        if (bytes.substr(at + 4, 4) == "eXIf") return bytes.substr(at + 8, length);
-        at += length + 12;
-    }
-    return {};
-}
-
 /// One reading of a file. Not libpng's simplified reader, which applies gAMA and cannot give 16-bit samples
 /// as they are stored.
 class PngReader {
@@ -104,6 +94,15 @@ class PngReader {
 
 }  // namespace
 
+std::string_view png_chunk(std::string_view bytes, std::string_view type) {
+    for (size_t at = 8; at + 12 <= bytes.size();) {
+        const size_t length = png_get_uint_32(as_unsigned(bytes) + at);
+        if (bytes.substr(at + 4, 4) == type) return bytes.substr(at + 8, length);
+        at += length + 12;
+    }
+    return {};
+}
+
 CodecImage decode_png(std::string_view bytes) {
     PngReader header(bytes);
     const cv::Size size = header.read_header();
@@ -112,14 +111,16 @@ CodecImage decode_png(std::string_view bytes) {
         reader.read_header();
         reader.read_rows(take);
     };
-    return {pixels_from_samples(size, header.layout(), read_rows), size, exif_orientation(exif_chunk(bytes))};
+    // Exif may follow the pixels, where libpng is not asked to read.
+    return {pixels_from_samples(size, header.layout(), read_rows), size, exif_orientation(png_chunk(bytes, "eXIf"))};
 }
 
-std::string encode_png(const cv::Mat& pixels) {
+std::string encode_png(const cv::Mat& pixels, bool quickly) {
     png_image png{.version = PNG_IMAGE_VERSION};
     png.width = pixels.cols;
     png.height = pixels.rows;
     png.format = pixels.channels() == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_BGR;
+    png.flags = quickly ? PNG_IMAGE_FLAG_FAST : 0;
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string bytes(size, '\0');
     if (png_image_write_to_memory(&png, bytes.data(), &size, 0, pixels.data, pixels.step, nullptr) == 0) {

@@ -3,14 +3,18 @@
 #include <utility>
 
 #include "fovea/bytes.h"
+#include "fovea/drawn_picture.h"
+#include "fovea/limits.h"
 #include "learning/caption_terms.h"
 #include "stages/notes.h"
+#include "words/typeset_words.h"
 
 namespace fovea {
 
 const DecodedImage* Workspace::image() {
     if (const ImageSource source = std::exchange(source_, nullptr)) {
         bytes_ = source();
+        if (bytes_ && bytes_->size() <= limits::image_bytes && needs_drawing(*bytes_)) bytes_ = drawn_ = draw_graphic(*bytes_);
         if (bytes_) image_ = decode_image(*bytes_);
     }
     return image_ ? &*image_ : nullptr;
@@ -22,7 +26,7 @@ const Print* Workspace::print() {
         const bool is_reduced = std::max(image_->width, image_->height) > analysis_side;
         DecodedImage fine = is_reduced ? decode_image(*bytes_, print_side) : *image_;
         fine.pixels = grey_of(fine.pixels);
-        print_ = {fine, find_text_lines(fine.pixels)};
+        print_ = {fine, find_text_lines(fine.pixels), typeset_words_in(*bytes_)};
     }
     return print_ ? &*print_ : nullptr;
 }

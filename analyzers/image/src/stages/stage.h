@@ -12,6 +12,8 @@ namespace fovea {
 struct Print {
     DecodedImage image;
     std::vector<TextLine> lines;
+    /// The words that a PDF or an SVG set as text, in the pixels of the original image.
+    std::vector<Word> typeset;
 };
 
 /// One figure under analysis. What several stages need is made on first use, and kept.
@@ -44,6 +46,7 @@ class Workspace {
   private:
     ImageSource source_;  ///< Empty once it has been called.
     std::optional<std::string_view> bytes_;
+    std::string drawn_;  ///< What bytes_ views, if the image is a PDF or an SVG.
     std::optional<DecodedImage> image_;
     std::optional<FigureView> view_, thumbnail_view_;
     std::optional<Print> print_;

@@ -84,6 +84,13 @@ bool might_be_words(const TextLine& line) {
         line.words, [](const SkimmedWord& word) { return word.glyphs.size() > 1 && word.confidence() > 0; });
 }
 
+/// Only the rest is read from the pixels: the print in images, and letters that are drawn as outlines.
+bool is_typeset(const Box& line, const std::vector<Word>& typeset) {
+    float covered = 0;
+    for (const Word& word : typeset) covered += intersection(word.box, line).area();
+    return covered > 0.3F * line.area();
+}
+
 std::optional<StageOutput> run(Workspace& work) {
     Analysis& analysis = work.analysis;
     if (!analysis.has_image()) return {};
@@ -97,22 +104,27 @@ std::optional<StageOutput> run(Workspace& work) {
     const Print* print = work.print();
     if (print == nullptr) return narrow_stored_words(work, std::move(map));
     analysis.words.clear();
-    if (std::ranges::none_of(print->lines, might_be_words)) return StageOutput{std::string(wordless)};
+    if (print->typeset.empty() && std::ranges::none_of(print->lines, might_be_words)) return StageOutput{std::string(wordless)};
 
     const auto to_original = [&](const Box& box) {
         return intersection(print->image.to_original(box), analysis.frame());
     };
     map.pictures = picture_areas(print->image.pixels);
     for (PictureArea& area : map.pictures) area.box = to_original(area.box);
+    std::vector<Word> typeset = print->typeset;
+    for (Word& word : typeset) word.box = intersection(word.box, analysis.frame());
+    std::erase_if(typeset, [](const Word& word) { return word.box.area() == 0; });
     std::vector<LineToRead> lines;
     for (const TextLine& line : print->lines) {
         const Box box = to_original(line.frame.box());
-        if (!might_be_words(line) || map.is_in_scan(box)) continue;
+        if (!might_be_words(line) || map.is_in_scan(box) || is_typeset(box, typeset)) continue;
         lines.push_back({line, map.panel_of(box),
                          map.guards(box, print->image.to_original(Point{0, line.frame.height}).y)});
     }
-    analysis.words = read_words(print->image.pixels, std::move(lines), ArticleWords(work.figure));
+    const ArticleWords article(work.figure);
+    analysis.words = read_words(print->image.pixels, std::move(lines), article);
     for (Word& word : analysis.words) word.box = to_original(word.box);
+    add_typeset_words(analysis.words, typeset, map, article);
     return StageOutput{area_notes(map.pictures)};
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "fovea/pdf_page.h"
 #include "fovea/plain_text.h"
-#include "words/privacy.h"
 #include "words/tesseract.h"
 
 namespace fovea {
@@ -195,6 +195,34 @@ std::vector<Word> read_words(const cv::Mat1b& grey, std::vector<LineToRead> line
     }
     words.resize(std::min(words.size(), most_words));
     return words;
+}
+
+void add_typeset_words(std::vector<Word>& words, const std::vector<Word>& typeset, const PrivacyMap& map,
+                       const ArticleWords& article) {
+    if (typeset.empty()) return;
+    int number = words.empty() ? 0 : words.back().line + 1;
+    for (auto word = typeset.begin(); word != typeset.end() && words.size() < most_words; ++number) {
+        std::vector<Word> line;
+        Box box = word->box;
+        for (const int given = word->line; word != typeset.end() && word->line == given; ++word) {
+            box = pdf::hull(box, word->box);
+            line.push_back({bare(word->text), word->box, 1, 0, number});
+        }
+        const bool is_guarded = map.guards(box, std::min(box.width(), box.height()));
+        std::erase_if(line, [&](const Word& each) {
+            return each.text.empty() || (is_guarded && !may_keep_guarded(each.text, article));
+        });
+        if (map.is_in_scan(box) || std::ranges::none_of(line, stands_alone, &Word::text)) continue;
+        for (Word& each : line) each.panel = map.panel_of(box);
+        words.insert(words.end(), line.begin(), line.end());
+    }
+    words.resize(std::min(words.size(), most_words));
+    // By panel, then downwards.
+    std::map<int, float> tops;
+    for (const Word& word : words) tops.try_emplace(word.line, word.box.y0);
+    std::ranges::stable_sort(words, {}, [&](const Word& word) { return std::pair(word.panel, tops[word.line]); });
+    std::map<int, int> numbers;
+    for (Word& word : words) word.line = numbers.try_emplace(word.line, numbers.size()).first->second;
 }
 
 }  // namespace fovea

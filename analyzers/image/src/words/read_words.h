@@ -2,6 +2,7 @@
 
 #include "fovea/analysis.h"
 #include "words/article_words.h"
+#include "words/privacy.h"
 #include "words/text_lines.h"
 
 namespace fovea {
@@ -19,5 +20,9 @@ struct LineToRead {
 /// amount of work allows. A number or a single letter is kept only in a line with other words.
 std::vector<Word> read_words(const cv::Mat1b& grey, std::vector<LineToRead> lines,
                              const ArticleWords& article);
+
+/// Adds the words that a PDF or an SVG set as text to those that were read, under the same rules of privacy.
+void add_typeset_words(std::vector<Word>& words, const std::vector<Word>& typeset, const PrivacyMap& map,
+                       const ArticleWords& article);
 
 }  // namespace fovea

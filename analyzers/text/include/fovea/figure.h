@@ -10,7 +10,9 @@ namespace fovea {
 /// The record of one figure. Text is UTF-8, and only `id` is required.
 struct Figure {
     std::string id;
-    std::string image;  ///< A path; inside an archive, the archive's path and then the member's.
+    /// A path; inside an archive, the archive's path and then the member's. A place in a PDF adds
+    /// "#page=3&box=72,90,300,412".
+    std::string image;
     std::string label;  ///< "Figure 2"
     std::string caption, title, abstract, outcome;
     std::vector<std::string> mentions;  ///< The sentences that cite the figure.
@@ -24,6 +26,11 @@ struct Figure {
     std::string license_version, license_url;  ///< "4.0", and the link to its terms.
     bool retracted = false;
 
+    unsigned page = 0;  ///< Of the PDF that shows it, from 1. Otherwise 0.
+    /// x0, y0, x1, y1, in points from the top left of that page as it is shown. All 0 if it is not known.
+    std::array<double, 4> page_box{};
+
+    bool has_page_box() const { return page_box[2] > page_box[0]; }
     bool operator==(const Figure&) const = default;
 };
 
