@@ -34,6 +34,13 @@ void remove_frame_of_rules(std::vector<Mark>& marks, const Box& caption) {
 }
 
 void remove_backgrounds(Sheet& sheet, std::span<const Caption> captions) {
+    std::erase_if(sheet.marks, [&](const Mark& mark) {
+        if (mark.box.area() < 2000) return false;
+        float prose = 0;
+        for (const Row& row : sheet.rows) prose += row.is(Role::prose) ? intersection(row.box, mark.box).area() : 0;
+        const bool fills_page = mark.box.area() > 0.85F * sheet.width * sheet.height;
+        return prose > (fills_page ? 0.03F : 0.2F) * mark.box.area() || (fills_page && mark.kind != Mark::Kind::image);
+    });
     for (const Caption& caption : captions) {
         const Box& text = caption.rows[0]->box;
         remove_frame_of_rules(sheet.marks, caption.box);
@@ -49,14 +56,9 @@ void remove_backgrounds(Sheet& sheet, std::span<const Caption> captions) {
             return mark.box.height() < 1;
         });
     }
-    std::erase_if(sheet.marks, [&](const Mark& mark) {
-        if (mark.kind != Mark::Kind::image && mark.box.area() > 0.85F * sheet.width * sheet.height) return true;
-        if (mark.box.area() < 2000) return false;
-        float prose = 0;
-        for (const Row& row : sheet.rows) prose += row.is(Role::prose) ? intersection(row.box, mark.box).area() : 0;
-        return prose > 0.2F * mark.box.area();
-    });
 }
+
+}  // namespace
 
 std::vector<Piece> pieces_of(const std::vector<Mark>& marks) {
     constexpr float touching = 1.5F;
@@ -79,8 +81,6 @@ std::vector<Piece> pieces_of(const std::vector<Mark>& marks) {
     return pieces;
 }
 
-}  // namespace
-
 Artwork artwork_of(Sheet& sheet, std::span<const Caption> captions, const BodyType& body) {
     Artwork artwork;
     remove_backgrounds(sheet, captions);
@@ -91,48 +91,9 @@ Artwork artwork_of(Sheet& sheet, std::span<const Caption> captions, const BodyTy
     artwork.pieces = pieces_of(sheet.marks);
     for (Row& row : sheet.rows) {
         if (row.is(Role::prose) || row.is(Role::caption)) artwork.barriers.push_back(row.box);
-        if (row.is(Role::loose) || row.is(Role::heading)) artwork.pieces.push_back({row.box, &row});
+        if (row.is(Role::loose) || row.is(Role::heading) || row.is(Role::note)) artwork.pieces.push_back({row.box, &row});
     }
     return artwork;
-}
-
-void trace_scan(Sheet& sheet, File& file) {
-    // A pixel to a point. Ink is gathered in cells, and a speck fills too little of one.
-    constexpr int cell = 4, least_ink = 3;
-    const Raster raster = file.draw(sheet.number, {0, 0, sheet.width, sheet.height}, sheet.turns, 1);
-    std::vector<unsigned char> grey(raster.pixels.size() / 3);
-    for (size_t i = 0; i < grey.size(); ++i)
-        grey[i] = std::ranges::min(std::span(reinterpret_cast<const unsigned char*>(&raster.pixels[3 * i]), 3));
-    std::vector<unsigned char> tones = grey;
-    const auto paper = tones.begin() + std::ssize(tones) * 9 / 10;
-    std::ranges::nth_element(tones, paper);
-    const Box whole{0, 0, static_cast<float>(raster.width), static_cast<float>(raster.height)};
-    for (const Row& row : sheet.rows) {
-        const Box text = intersection(padded(row.box, 2.5F), whole);
-        for (int y = static_cast<int>(text.y0); y < static_cast<int>(text.y1) && text.width() > 0; ++y)
-            std::fill_n(&grey[y * raster.width + static_cast<int>(text.x0)], static_cast<int>(text.width()), *paper);
-    }
-    sheet.marks.clear();
-    // The edges of a scan are often dark.
-    const int edge = raster.width / 30;
-    for (int top = edge; top + cell < raster.height - edge; top += cell) {
-        for (int left = edge; left + cell < raster.width - edge; left += cell) {
-            int ink = 0;
-            for (int i = 0; i < cell * cell; ++i) ink += grey[(top + i / cell) * raster.width + left + i % cell] < *paper - 45 ? 1 : 0;
-            const auto x = static_cast<float>(left), y = static_cast<float>(top);
-            if (ink < least_ink) continue;
-            if (!sheet.marks.empty() && sheet.marks.back().box.x1 == x && sheet.marks.back().box.y0 == y)
-                sheet.marks.back().box.x1 += cell;
-            else
-                sheet.marks.push_back({{x, y, x + cell, y + cell}});
-        }
-    }
-    const std::vector<Piece> pieces = pieces_of(sheet.marks);
-    sheet.marks.clear();
-    for (const Piece& piece : pieces) {
-        const bool is_thin = std::min(piece.box.width(), piece.box.height()) <= 2 * cell;
-        sheet.marks.push_back({piece.box, is_thin ? Mark::Kind::rule : Mark::Kind::shape});
-    }
 }
 
 }  // namespace fovea::pdf

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "fovea/pdf_file.h"
 #include "pdf/captions.h"
 
 namespace fovea::pdf {
@@ -13,6 +12,8 @@ struct Piece {
     bool has_picture = false;  ///< An image, a curve or a slanted line.
 };
 
+std::vector<Piece> pieces_of(const std::vector<Mark>& marks);
+
 /// What on a sheet may be part of a figure, and what no figure may take in.
 struct Artwork {
     std::vector<Piece> pieces;
@@ -21,8 +22,5 @@ struct Artwork {
 
 /// Leaves out tables, backgrounds, and the frames that hold a figure together with its caption.
 Artwork artwork_of(Sheet& sheet, std::span<const Caption> captions, const BodyType& body);
-
-/// Replaces the one image of a scanned sheet by the ink that is not text.
-void trace_scan(Sheet& sheet, File& file);
 
 }  // namespace fovea::pdf

@@ -1,6 +1,7 @@
 #include "pdf/captions.h"
 
 #include <array>
+#include <set>
 
 #include "fovea/plain_text.h"
 #include "readers/words.h"
@@ -31,6 +32,12 @@ size_t sequel_note_bytes(std::string_view text) {
     return 0;
 }
 
+/// "(B) ...", "B) ..." or "B. ...".
+bool starts_with_panel_letter(std::string_view text) {
+    text.remove_prefix(text.starts_with('(') ? 1 : 0);
+    return text.size() > 3 && is_letter(text[0]) && (text[1] == ')' || text[1] == '.' || text[1] == ',') && (text[1] == ')' || !is_lower(text[3]));
+}
+
 /// The span in which a row's text has that byte.
 const Span& span_at(const Row& row, size_t offset) {
     size_t end = 0;
@@ -58,12 +65,15 @@ class CaptionFinder {
         caption.is_sequel = sequel_note_bytes(rest) > 0;
         const bool is_punctuated = label->has_mark || rest.empty() || caption.is_sequel;
         if (!rest.empty() && !caption.is_sequel) {
+            if (rest[0] == '(' && !label->has_mark && !changes_type && is_body) return {};
             if (std::string_view("),;]&").find(rest[0]) != std::string_view::npos) return {};
             const bool is_panel_letter = rest.size() == 1 || !is_letter(rest[1]);
             if (is_lower(rest[0]) && !is_panel_letter && !label->has_mark && (is_body || !changes_type)) return {};
             // "Figure 2-4 show", and eLife's "Figure 2—source data 1".
             if (row.text[label->length - 1] != ' ' && row.text[label->length - 1] != '.' && (is_digit(rest[0]) || is_lower(rest[0]))) return {};
         }
+        // Small capitals may be read as small letters.
+        if (is_lower(row.text[0]) && (!changes_type || is_body)) return {};
         if (const Row* above = paragraph_above(row)) {
             const bool is_closed = ends_sentence(above->text) || is_address_row(*above);
             const bool is_marked = is_punctuated && (first.is_bold || changes_type);
@@ -152,7 +162,7 @@ class CaptionFinder {
     /// `pitch` is that of the caption's lines so far, or 0.
     bool continues(const Caption& caption, const Row& lower, float pitch) const {
         const Row& upper = *caption.rows.back();
-        const float em = upper.size, step = pitch_between(upper, lower);
+        const float em = upper.size, step = pitch_between(upper, lower) - std::max(0.F, lower.size - em);
         const bool is_label_alone = caption.rows.size() == 1 && caption.label.length == upper.text.size();
         if (!lower.is(Role::loose) || is_address_row(upper) || is_parted_by_mark(upper, lower) || starts_other_matter(lower)) return false;
         if (is_address_row(lower)) return step < 2.5F * em;
@@ -161,13 +171,14 @@ class CaptionFinder {
         // A title may be larger than the legend under it.
         const bool is_after_title = is_label_alone || upper.bold_share > 0.9F;
         const float change = lower.size - em;
-        if (!is_aligned || change > (is_label_alone ? 0.25F : 0.05F) * em || change < (is_after_title ? -0.25F : -0.13F) * em) return false;
+        if (!is_aligned || change > (is_label_alone ? 0.5F : 0.05F) * em || change < (is_after_title ? -0.35F : -0.13F) * em) return false;
         const bool is_like_body = body_.sets(lower), is_set_like_body = std::abs(em - body_.size) < 0.3F;
         if (is_like_body && !is_set_like_body && !is_label_alone) return false;
         const float usual = pitch > 0 ? pitch : is_set_like_body ? std::max(body_.pitch, 1.2F * em) : 1.4F * em;
         const bool is_closed = ends_sentence(upper.text) && is_short(upper, lower, caption.box.x1);
         if (is_like_body) {
             if (is_after_title && lower.bold_share < 0.9F && body_.pitch > 1.45F * body_.size) return step < 1.5F * usual;
+            if (ends_sentence(upper.text) && starts_with_panel_letter(lower.text)) return step < 2.1F * usual;
             const bool is_indented = lower.box.x0 > caption.box.x0 + 0.8F * em;
             const bool is_heading = lower.bold_share > 0.9F && upper.bold_share < 0.5F;
             return step < 1.18F * usual && !(is_closed && (is_indented || is_heading));
@@ -242,7 +253,7 @@ int reading_turns(const Sheet& sheet) {
     for (const Row& row : sheet.rows) {
         if (row.is(Role::furniture)) continue;
         const std::optional<Label> label = read_label(row.text);
-        const bool is_caption = label && !label->is_table && label->length < row.text.size() && !is_lower(row.text[label->length]);
+        const bool is_caption = label && !label->is_table && !is_lower(row.text[0]) && label->length < row.text.size() && !is_lower(row.text[label->length]);
         weights.at(row.turns) += is_caption ? 100'000 : row.is_wordy ? row.text.size() : label ? 50 : 0;
     }
     return static_cast<int>(std::max_element(weights.begin(), weights.begin() + slanted) - weights.begin());
@@ -261,6 +272,18 @@ std::vector<Caption> find_captions(Sheet& sheet, Sheet* next, const BodyType& bo
         if (next != nullptr && !caption->label.is_table) finder.extend_over(*caption, *next);
         captions.push_back(std::move(*caption));
     }
+    // A picture may have its own label printed in it, or words such as "Plate 1" and "Image 2".
+    const auto is_bare = [](const Caption& caption) { return caption.rows.size() == 1 && caption.rows[0]->text.size() < caption.label.length + 3; };
+    std::set<std::string> worded;
+    for (const Caption& caption : captions) {
+        if (!is_bare(caption)) worded.insert(caption.label.key);
+    }
+    std::erase_if(captions, [&](const Caption& caption) {
+        const std::string& key = caption.label.key;
+        const bool may_be_bare = !worded.contains(key) && (caption.label.is_table || key.starts_with("figure") || key.starts_with("scheme"));
+        if (is_bare(caption) && !may_be_bare) caption.rows[0]->role = Role::loose;
+        return caption.rows[0]->is(Role::loose);
+    });
     return captions;
 }
 

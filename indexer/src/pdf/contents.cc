@@ -3,6 +3,7 @@
 #include "pdf/figures.h"
 #include "pdf/front_matter.h"
 #include "pdf/furniture.h"
+#include "pdf/ink.h"
 #include "pdf/read_pdf.h"
 
 namespace fovea::pdf {
@@ -45,11 +46,11 @@ bool lacks_text(std::span<const Sheet> sheets) {
     return with_text == 0 || (with_text == 1 && sheets.size() > 2 && std::ranges::all_of(sheets.subspan(1), is_one_image));
 }
 
-PdfPlace place_of(const FoundFigure& figure) {
+PdfPlace place_of(const FoundFigure& figure, File& file) {
     const Sheet& sheet = *figure.sheet;
     PdfPlace place{static_cast<unsigned>(sheet.number)};
     if (!figure.box) return place;
-    const Box box = sheet.on_page(intersection(padded(*figure.box, 1), {0, 0, sheet.width, sheet.height}));
+    const Box box = sheet.on_page(intersection(padded(without_margins(*figure.box, sheet, file), 1), {0, 0, sheet.width, sheet.height}));
     place.box = {std::floor(box.x0), std::floor(box.y0), std::ceil(box.x1), std::ceil(box.y1)};
     place.turns = sheet.turns;
     return place;
@@ -95,13 +96,15 @@ Contents contents_of(std::string_view bytes, Extent extent) {
     const std::vector<FoundFigure> figures = gather_figures(sheets, captions, std::move(left_over), joiner);
     std::vector<std::string> passages = passages_of(sheets, joiner);
     for (const Caption& caption : captions) {
-        // It was a sentence after all.
-        if (!caption.figure && !caption.is_distinct && !caption.label.has_mark) passages.push_back(joiner.text_of(caption.rows));
+        // It may be a sentence after all.
+        const std::string text = caption.figure || caption.is_distinct ? "" : joiner.text_of(caption.rows);
+        const auto is_its_own = [&](const FoundFigure& figure) { return !figure.caption.empty() && text.ends_with(figure.caption); };
+        if (!text.empty() && std::ranges::none_of(figures, is_its_own)) passages.push_back(text);
     }
     std::vector<std::vector<std::string>> mentions = find_mentions(figures, passages);
     for (size_t i = 0; i < figures.size(); ++i) {
         const Label& label = figures[i].label;
-        contents.figures.push_back({label.key, label.text, figures[i].caption, std::move(mentions[i]), place_of(figures[i]), label.is_supplementary});
+        contents.figures.push_back({label.key, label.text, figures[i].caption, std::move(mentions[i]), place_of(figures[i], file), label.is_supplementary});
     }
     return contents;
 }

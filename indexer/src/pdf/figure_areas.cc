@@ -14,6 +14,7 @@ struct Area {
     Side side = Side::anywhere;  ///< Of the caption.
     size_t seed = 0;
     Box box;
+    bool is_of_text = false;
     float worth = 0;
 };
 
@@ -33,11 +34,11 @@ bool intrudes(const Box& barrier, const Box& box) {
 }
 
 /// How far from a figure a piece may lie and yet be part of it.
-float reach_of(const Piece& piece, const Box& figure) {
+float reach_of(const Piece& piece, const Box& figure, bool is_of_text) {
     const Box& box = piece.box;
     if (piece.row != nullptr) {
-        if (piece.row->is(Row::Role::heading)) return -0.5F * box.height();
-        return shared_height(box, figure) > 0 ? 30 : piece.row->is_wordy ? 11 : 15;
+        if (!piece.row->is(Row::Role::loose)) return -0.5F * box.height();
+        return shared_height(box, figure) > 0 ? 30 : piece.row->is_wordy ? 11 : is_of_text ? 30 : 15;
     }
     if (piece.is_rules) return box.width() > figure.width() + 30 || box.height() > figure.height() + 30 ? -1000 : box.width() > 0.9F * figure.width() ? 3 : 15;
     return std::min(box.width(), box.height()) > 18 ? 130 : 24;
@@ -47,7 +48,7 @@ class AreaFinder {
   public:
     explicit AreaFinder(const Artwork& artwork) : pieces_(artwork.pieces), barriers_(artwork.barriers), is_taken_(pieces_.size()) {}
 
-    void place(std::span<Caption> captions) {
+    void place(const Sheet& sheet, std::span<Caption> captions) {
         std::vector<std::vector<Area>> options;
         for (Caption& caption : captions) {
             if (!caption.label.is_table) options.push_back(options_for(caption));
@@ -65,6 +66,7 @@ class AreaFinder {
             take_text_towards_caption(area);
             area.caption->figure = clear_of_caption(area);
             give_role(area.box);
+            if (area.side == Side::below) take_legend(area, sheet);
         }
     }
 
@@ -106,7 +108,7 @@ class AreaFinder {
                     const Piece& piece = pieces_[i];
                     is_taken[i] = holds(area.box, piece.box);
                     const float gap = gap_between(area.box, piece.box);
-                    if (is_taken[i] || gap >= least || gap > reach_of(piece, area.box) || !may_take(area, piece) ||
+                    if (is_taken[i] || gap >= least || gap > reach_of(piece, area.box, area.is_of_text) || !may_take(area, piece) ||
                         (area.caption != nullptr && !is_on_side(piece.box, area.side, area.caption->box) && !lies_in_notch(area, piece)))
                         continue;
                     least = gap;
@@ -141,7 +143,7 @@ class AreaFinder {
         const Box& text = caption.box;
         const bool is_upright = side == Side::above || side == Side::below;
         std::optional<size_t> nearest;
-        float least = is_text ? 30 : 220;
+        float least = is_text ? 90 : 220;
         for (size_t i = 0; i < pieces_.size(); ++i) {
             const Piece& piece = pieces_[i];
             const Box& box = piece.box;
@@ -164,7 +166,7 @@ class AreaFinder {
         const auto consider = [&](Side side, float cost, bool is_text) {
             const std::optional<size_t> seed = seed_for(caption, side, is_text);
             if (!seed) return;
-            std::vector<Area> area{{&caption, side, *seed, pieces_[*seed].box}};
+            std::vector<Area> area{{&caption, side, *seed, pieces_[*seed].box, is_text}};
             std::vector<bool> is_taken(pieces_.size());
             const Box line = hull(caption.box, area[0].box);
             const bool is_upright = side == Side::above || side == Side::below;
@@ -222,6 +224,19 @@ class AreaFinder {
         }
     }
 
+    /// Where a title heads the figure, the rest of the caption is the small print under it.
+    static void take_legend(const Area& area, const Sheet& sheet) {
+        for (const Block& block : sheet.blocks) {
+            const Box box = box_of(block);
+            const bool is_text = block[0]->is(Row::Role::note) || block[0]->is(Row::Role::prose);
+            if (!is_text || block[0]->size > area.caption->rows[0]->size + 0.2F || block[0]->size > 8.6F || box.y0 < area.box.y1 - 2 ||
+                box.y0 > area.box.y1 + 22 || shared_width(box, hull(area.box, area.caption->box)) < 0.6F * box.width())
+                continue;
+            for (Row* row : block) row->role = Row::Role::caption;
+            area.caption->rows.insert(area.caption->rows.end(), block.begin(), block.end());
+        }
+    }
+
     static Box clear_of_caption(const Area& area) {
         Box box = area.box;
         const Box& text = area.caption->box;
@@ -247,7 +262,7 @@ class AreaFinder {
 
 std::optional<Box> find_figure_areas(const Sheet& sheet, const Artwork& artwork, std::span<Caption> captions) {
     AreaFinder finder(artwork);
-    finder.place(captions);
+    finder.place(sheet, captions);
     const std::optional<Box> left = finder.left_over();
     return left && left->area() > 0.05F * sheet.width * sheet.height ? left : std::nullopt;
 }

@@ -87,9 +87,10 @@ std::vector<FoundFigure> gather_figures(std::span<const Sheet> sheets, std::span
     for (const FigureDraft& draft : drafts) {
         // A supplement's legend is often printed without it.
         const bool is_worth_its_text = draft.source->is_distinct && !draft.source->is_sequel && !draft.label.is_supplementary &&
-                                       draft.caption.size() > 10 && draft.label.key.starts_with("figure") && is_number(draft.label.key.substr(6));
+                                       draft.caption.size() > 10 && draft.label.last > 0;
         if (draft.box || is_worth_its_text) figures.push_back(draft);
     }
+    std::ranges::stable_sort(figures, {}, [](const FoundFigure& figure) { return std::pair(figure.sheet->number, figure.label.first); });
     return figures;
 }
 

@@ -9,6 +9,7 @@ namespace {
 
 using readers::Words;
 
+constexpr size_t longest_abstract = 5000;
 constexpr std::string_view institutions =
     "universit*|universid*|department*|institut*|hospital|school|faculty|college|laborator*|center|centre|division|academy";
 
@@ -126,16 +127,25 @@ size_t keywords_heading_bytes(std::string_view text) {
     return heading_bytes(text, {"keywords", "keyword", "descriptors", "indexterms"});
 }
 
+bool opens_body(std::string_view text) {
+    return heading_bytes(text, {"introduction", "1introduction", "background", "1background", "main"}) == text.size();
+}
+
+/// Affiliations and authors have a capital in most words.
+bool is_in_sentences(std::string_view text) {
+    const std::vector<std::string_view> words = split_list(text, " ");
+    return 5 * std::ranges::count_if(words, [](std::string_view word) { return is_lower(word[0]); }) > 3 * std::ssize(words);
+}
+
 /// From a row onwards, while the type stays the same and until the keywords or the introduction.
 std::string abstract_from(const Row* row, size_t skipped, std::span<const Sheet> sheets, const RowJoiner& joiner) {
-    constexpr size_t longest = 5000;
     std::string text;
     const Row* model = nullptr;
-    for (size_t page = 0; row != nullptr && text.size() < longest;) {
+    for (size_t page = 0; row != nullptr && text.size() < longest_abstract;) {
         const Sheet& sheet = sheets[page];
         const bool is_under_way = text.size() > 300;
         if (row->is(Row::Role::caption) || keywords_heading_bytes(row->text) > 0 || heading_bytes(row->text, {"citation", "copyright"}) > 0 || row->text.starts_with("©") ||
-            (is_under_way && heading_bytes(row->text, {"introduction", "1introduction", "background", "1background", "main"}) > 0) ||
+            (is_under_way && opens_body(row->text)) ||
             (model != nullptr && (row->size > model->size + (row->is_wordy ? 0.3F : 1.1F) || (row->is_wordy && row->size < model->size - 0.6F) ||
                                   (row->is_wordy && model->bold_share > 0.9F && row->bold_share < 0.1F && is_under_way))))
             break;
@@ -144,7 +154,7 @@ std::string abstract_from(const Row* row, size_t skipped, std::span<const Sheet>
         const Row* next = row->below >= 0 ? &sheet.rows[row->below] : nullptr;
         // On to the next column or page.
         if (next == nullptr && model != nullptr && !ends_sentence(text)) {
-            const auto is_alike = [&](const Row& other) { return other.is(Row::Role::prose) && std::abs(other.size - model->size) < 0.2F && other.family == model->family; };
+            const auto is_alike = [&](const Row& other) { return (other.is(Row::Role::prose) || other.is(Row::Role::note)) && std::abs(other.size - model->size) < 0.2F && other.family == model->family; };
             const Row* end = sheet.rows.data() + sheet.rows.size();
             next = std::find_if(row + 1, end, is_alike);
             if (next == end && ++page < sheets.size()) {
@@ -172,9 +182,12 @@ std::string find_abstract(std::span<const Sheet> sheets, const Block* title, con
     for (const Block* block : blocks_under(*title, sheets[0])) {
         const std::string text = joiner.text_of(*block);
         const Words start(std::string_view(text).substr(0, 200));
-        if (heading_bytes(text, {"introduction", "1introduction"}) > 0) break;
-        if (text.size() > 300 && text.find(". ") != std::string::npos && !start.has(institutions) && !start.has("copyright|licen*|correspond*|received") && names_in(*block).empty())
-            return abstract_from(block->at(0), 0, sheets, joiner);
+        if (opens_body(text)) break;
+        if (text.size() > 300 && is_in_sentences(text) && !start.has("copyright|licen*|correspondence|corresponding author")) {
+            // One that finds no end is the body.
+            const std::string abstract = abstract_from(block->at(0), 0, sheets, joiner);
+            return abstract.size() < longest_abstract ? abstract : "";
+        }
     }
     return "";
 }

@@ -48,8 +48,8 @@ std::vector<Line*> numbered_lines(Page& page, bool at_end) {
 
 /// Its letters, so that the heads of two pages agree, and its distance from the nearer end of the page.
 std::pair<std::string, long> head_key(const Row& row, const Sheet& sheet) {
-    std::string letters = name_key(row.text);
-    std::erase_if(letters, is_digit);
+    std::string letters = row.text;
+    std::erase_if(letters, [](char c) { return is_digit(c) || c == ' '; });
     const float y = row.box.y1 < sheet.height / 2 ? row.box.y1 : row.box.y1 - sheet.height;
     return {letters, row.turns == 0 ? std::lround(y) : 0};
 }
@@ -79,15 +79,23 @@ void find_running_heads(std::span<Sheet> sheets) {
     }
 }
 
-/// Rules and logos that are level with a running head, or outside it, or repeated in the margins.
+/// Rules and logos that are level with a running head, or outside it, or repeated in the margins, and watermarks.
 void remove_ornaments(std::span<Sheet> sheets) {
     const auto place = [](const Box& box) {
         return std::array{std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
     };
     std::map<std::array<long, 4>, std::set<int>> pages;
+    // A watermark is on every page, and so on the plainest.
+    std::set<std::array<long, 4>> on_plainest;
+    for (const Mark& mark : std::ranges::min_element(sheets, {}, [](const Sheet& sheet) { return sheet.marks.size(); })->marks) {
+        if (mark.kind == Mark::Kind::shape && sheets.size() > 3) on_plainest.insert(place(mark.box));
+    }
+    const auto may_be_ornament = [&](const Mark& mark, const Sheet& sheet) {
+        return is_at_edge(mark.box, sheet) || (!on_plainest.empty() && on_plainest.contains(place(mark.box)));
+    };
     for (const Sheet& sheet : sheets) {
         for (const Mark& mark : sheet.marks) {
-            if (is_at_edge(mark.box, sheet)) pages[place(mark.box)].insert(sheet.number);
+            if (may_be_ornament(mark, sheet)) pages[place(mark.box)].insert(sheet.number);
         }
     }
     for (Sheet& sheet : sheets) {
@@ -98,9 +106,8 @@ void remove_ornaments(std::span<Sheet> sheets) {
             if (row.box.y0 > (1 - head_room) * sheet.height) bottom = std::min(bottom, row.box.y0 - 3);
         }
         std::erase_if(sheet.marks, [&](const Mark& mark) {
-            return is_at_edge(mark.box, sheet) &&
-                   (mark.box.y1 < top || mark.box.y0 > bottom ||
-                    pages[place(mark.box)].size() >= std::max<size_t>(2, (sheets.size() + 1) / 3));
+            const size_t least = is_at_edge(mark.box, sheet) ? std::max<size_t>(2, (sheets.size() + 1) / 3) : sheets.size();
+            return may_be_ornament(mark, sheet) && (mark.box.y1 < top || mark.box.y0 > bottom || pages[place(mark.box)].size() >= least);
         });
         for (Row& row : sheet.rows) {
             if ((row.box.y1 < top || row.box.y0 > bottom) && !read_label(row.text) && sheet.number > 1) row.role = Row::Role::furniture;

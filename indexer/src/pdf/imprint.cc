@@ -123,11 +123,11 @@ std::string date_in(std::span<const PrintedText> passages) {
     };
     std::string date = after({"published", "available online", "version posted"}, true);
     for (const PrintedText& passage : passages) {
-        if (!date.empty() || !passage.is_furniture || Words(passage.text).has("downloaded|accessed|doi")) continue;
-        if (const std::optional<size_t> year = year_in(passage.text)) date = passage.text.substr(*year, 4);
+        if (!date.empty() || !passage.is_furniture || Words(passage.text).has("downloaded|accessed")) continue;
+        if (const std::optional<size_t> year = year_in(std::string_view(passage.text).substr(0, passage.text.find("10.")))) date = passage.text.substr(*year, 4);
     }
     if (date.empty()) date = after({"©", "copyright"}, false);
-    return date.empty() ? after({"accepted"}, false) : date;
+    return date.empty() ? after({"accepted", "approved"}, false) : date;
 }
 
 }  // namespace
@@ -158,6 +158,7 @@ std::string read_imprint(std::span<const Sheet> sheets, const Properties& proper
         }
     }
     article.doi = own_doi(passages, properties, article.title);
+    if (const auto hidden = dois_in(sheets[0].hidden_text); article.doi.empty() && hidden.size() == 1) article.doi = hidden[0].second;
     article.journal = properties.journal;
     article.date = date_in(passages);
     if (article.date.empty()) article.date = readers::read_date(properties.date).iso;

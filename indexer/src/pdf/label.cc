@@ -25,19 +25,33 @@ class LabelReader {
         if (peek() == 'S' && is_digit(peek(1)) && take({"s"})) number = "S" + take_digits();
         const std::string kind = take_kind();
         if (kind.empty()) return {};
+        const bool is_plural = kind == "figure" && (peek() == 's' || (peek() == 'S' && !is_digit(peek(1)))) && take({"s"});
         size_t end = at_;
         const bool has_stop = take({"."});
         if (number.empty()) {
             number = take_number();
             if (!number.empty()) end = at_;
         }
-        if (number.empty() && is_letter(char_at(end))) return {};
+        if (number.empty() && (is_letter(char_at(end)) || is_plural || (kind != "figure" && kind != "table"))) return {};
+        const int first = series.empty() && kind == "figure" && is_number(number) ? std::stoi(number) : 0;
+        int last = first;
+        // "Figures 2-4" share a plate, and "Figure 2-4" is in a second chapter.
+        if (LabelReader ahead = *this; first > 0 && (is_plural || peek() != ' ') && (ahead.take_dash() || (is_plural && ahead.take({",", "&", "and"})))) {
+            if (const std::string second = ahead.take_digits(); !second.empty() && second.size() < 4 && !is_letter(ahead.peek())) {
+                *this = ahead;
+                number += '-' + second;
+                last = is_plural ? std::stoi(second) : 0;
+                end = at_;
+            }
+        }
         if (LabelReader ahead = *this; ahead.take_dash() && ahead.take({"figuresupplement"})) {
             *this = ahead;
             number += "-supplement" + take_digits();
             end = at_;
         }
         Label label{std::string(text_.substr(0, end)), kind + (number.starts_with(series) ? "" : series) + number};
+        label.first = first;
+        label.last = last;
         label.is_table = kind == "table";
         label.is_supplementary = series == "S" || number.starts_with('S') || number.find("supplement") != std::string::npos;
         label.has_mark = take({".", ":", "|", "│", "．", "：", "•", "▪", "▶", "►"}) || (end < at_ && has_stop);
@@ -46,7 +60,7 @@ class LabelReader {
         skip_spaces();
         label.length = at_;
         // Spaced-out capitals.
-        if (label.text.size() > 4 && std::ranges::count(label.text, ' ') > 1 && std::ranges::none_of(label.text, is_lower) && series.empty()) {
+        if (char_at(1) == ' ' && series.empty()) {
             std::erase(label.text, ' ');
             label.text.insert(label.text.size() - std::min(number.size(), label.text.size()), " ");
         }
@@ -78,8 +92,6 @@ class LabelReader {
     bool take_dash() { return take({"-", "–", "—", "−", "‐"}); }
 
     std::string take_kind() {
-        skip_spaces();
-        if (is_lower(peek())) return "";
         if (take({"figure", "figura", "figuur", "figur", "fig", "abbildung", "abb", "rycina", "ryc", "Şekil", "gambar", "Рисунок", "Рис", "图", "図", "그림"}))
             return "figure";
         if (take({"scheme", "esquema"})) return "scheme";

@@ -88,7 +88,8 @@ void find_prose(Sheet& sheet, const BodyType& body) {
     for (const auto& [role, has_role] : {std::pair(Role::prose, &is_prose), std::pair(Role::heading, &is_heading)}) {
         for (const Block& block : sheet.blocks) {
             if (!block[0]->is(Role::loose) || !has_role(block, sheet, body)) continue;
-            for (Row* row : block) row->role = role;
+            const bool is_note = role == Role::prose && block.size() <= 5 && block[0]->size < body.size - 0.3F;
+            for (Row* row : block) row->role = is_note ? Role::note : role;
         }
     }
 }
@@ -160,9 +161,10 @@ std::vector<std::string> passages_of(std::span<const Sheet> sheets, const RowJoi
     for (const Sheet& sheet : sheets) {
         for (const Block& block : sheet.blocks) {
             const Row& first = *block[0];
-            if (first.is(Role::figure)) continue;
+            if (first.is(Role::figure) || first.is(Role::caption)) continue;
             const auto open = unfinished.find(std::lround(2 * first.size));
-            const bool is_running = first.is(Role::prose) || (first.is(Role::heading) && first.bold_share < 0.5F && ends_sentence(block.back()->text));
+            const bool is_prose = first.is(Role::prose) || first.is(Role::note);
+            const bool is_running = is_prose || (first.is(Role::heading) && first.bold_share < 0.5F && ends_sentence(block.back()->text));
             const bool continues = is_running && open != unfinished.end();
             const size_t index = continues ? open->second : passages.size();
             if (continues)
@@ -171,7 +173,7 @@ std::vector<std::string> passages_of(std::span<const Sheet> sheets, const RowJoi
                 passages.emplace_back();
             for (const Row* row : block) joiner.append(passages[index], *row);
             const bool is_full = block.back()->box.width() > 0.8F * box_of(block).width();
-            if (first.is(Role::prose) && is_full && (!ends_sentence(passages[index]) || passages[index].ends_with("Fig.")))
+            if (is_prose && is_full && (!ends_sentence(passages[index]) || passages[index].ends_with("Fig.")))
                 unfinished[std::lround(2 * first.size)] = index;
         }
     }

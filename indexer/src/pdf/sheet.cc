@@ -54,7 +54,7 @@ Box box_of(const Block& block) {
 }
 
 Sheet::Sheet(Page page, int number)
-    : number(number), width(page.width), height(page.height), is_scan(page.is_scan), marks(std::move(page.marks)) {
+    : number(number), width(page.width), height(page.height), is_scan(page.is_scan), marks(std::move(page.marks)), hidden_text(std::move(page.hidden_text)) {
     if (is_scan) even_out_sizes(page.lines);
     rows.reserve(page.lines.size());
     for (Line& line : page.lines) rows.emplace_back(std::move(line));

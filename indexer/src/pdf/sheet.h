@@ -13,6 +13,7 @@ struct Row : Line {
         loose,      ///< Nothing else, so far.
         furniture,  ///< A running head, a page number or a stamp.
         prose,
+        note,  ///< A few lines of small print, which may lie within a figure.
         heading,
         caption,
         table,
@@ -44,6 +45,7 @@ struct Sheet {
     bool is_scan = false;
     std::vector<Row> rows;
     std::vector<Mark> marks;
+    std::string hidden_text;
     std::vector<Block> blocks;  ///< In the order in which they are drawn, which is nearly that of reading.
 
     Sheet(Page page, int number);

@@ -74,7 +74,7 @@ std::optional<Box> take_table(Sheet& sheet, const Caption& caption, const BodyTy
     // Its notes.
     for (const Block& block : sheet.blocks) {
         const Box box = box_of(block);
-        if (!block[0]->is(Row::Role::loose) || box.y0 < table->y1 - 2 || box.y0 > table->y1 + 9 || shared_width(box, *table) < 0.8F * box.width()) continue;
+        if ((!block[0]->is(Row::Role::loose) && !block[0]->is(Row::Role::note)) || box.y0 < table->y1 - 2 || box.y0 > table->y1 + 9 || shared_width(box, *table) < 0.8F * box.width()) continue;
         for (Row* row : block) row->role = Row::Role::table;
     }
     return table;

@@ -49,6 +49,7 @@ struct Page {
     float width = 0, height = 0;
     std::vector<Line> lines;  ///< In the order in which they are drawn.
     std::vector<Mark> marks;
+    std::string hidden_text;  ///< The rest. A typesetter's notes may give the DOI.
     /// It is one image, and its text is invisible: what OCR has read in that image.
     bool is_scan = false;
 };

@@ -222,7 +222,10 @@ Page PageRecorder::take_page() {
     float imaged = 0;
     for (const Mark& mark : page_.marks) imaged += mark.kind == Mark::Kind::image ? mark.box.area() : 0;
     page_.is_scan = imaged > least_scan * page_.width * page_.height && 2 * hidden.size() > spans.size();
-    if (!page_.is_scan) spans.erase(hidden.begin(), hidden.end());
+    if (!page_.is_scan) {
+        for (const SetSpan& each : hidden) page_.hidden_text.append(each.span.text) += ' ';
+        spans.erase(hidden.begin(), hidden.end());
+    }
     page_.lines = set_lines(std::move(spans));
     return std::exchange(page_, {});
 }

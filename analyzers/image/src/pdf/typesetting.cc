@@ -148,7 +148,7 @@ void join_fragments(std::vector<SetLine>& lines) {
         std::ranges::stable_sort(spans, {}, &SetSpan::begin);
         before.end = before.begin;
         for (SetSpan& each : spans) {
-            each.span.follows_space = false;
+            each.span.follows_space &= each.begin - before.end > 0.03F * each.span.size;
             before.add(std::move(each));
         }
     }
@@ -185,8 +185,11 @@ void SpanSetter::add(const Letter& letter) {
     if (is_level && character == last_character_ && letter.advance > 0 && std::abs(begin - last_begin_) < 0.3F * letter.advance)
         return;
     const float gap = last != nullptr ? begin - last->end : 0;
-    // A space that the next letter is drawn over is none.
-    const bool is_spaced = std::exchange(has_space_, false) && gap > 0.03F * em;
+    // A space that the next letter is drawn over is none. In a tight line, a space is a gap that stands out.
+    const bool stands_out = is_level && last->first.typeface == letter.typeface && gap > 0.065F * em && last_gap_ < 0.025F * em &&
+                            !(last->span.text.size() == 1 && character < 'a');
+    const bool is_spaced = (std::exchange(has_space_, false) && gap > 0.03F * em) || stands_out;
+    last_gap_ = is_spaced && !stands_out ? 0 : gap > least_space * em ? last_gap_ : gap;
     if (!is_level || is_spaced || gap > least_space * em || gap < -0.5F * em || std::abs(last->span.size - em) > 0.05F * em ||
         last->first.typeface != letter.typeface || last->first.is_white != letter.is_white ||
         last->first.is_invisible != letter.is_invisible) {

@@ -45,7 +45,7 @@ class SpanSetter {
     std::vector<SetSpan> spans_;
     bool has_space_ = false;
     unsigned last_character_ = 0;
-    float last_begin_ = 0;
+    float last_begin_ = 0, last_gap_ = 0;
     /// An accent that may belong over the next letter.
     unsigned accent_ = 0;
     float accent_middle_ = 0;
