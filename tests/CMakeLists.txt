@@ -51,8 +51,9 @@ add_test(NAME documented_commands
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/documented_commands ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 # Linked only by scripts/fuzz, but always compiled, so that it keeps up with the code.
-add_library(fuzz_entry OBJECT fuzz/parsers.cc)
-target_link_libraries(fuzz_entry PUBLIC fovea_indexer)
+add_library(fuzz_entry OBJECT fuzz/parsers.cc support/drawn_pdf.cc)
+target_include_directories(fuzz_entry PRIVATE . ${PROJECT_SOURCE_DIR}/indexer/src)
+target_link_libraries(fuzz_entry PUBLIC fovea_indexer fmt::fmt)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz_parsers)
   target_link_libraries(fuzz_parsers PRIVATE fuzz_entry)

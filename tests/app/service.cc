@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fovea/bytes.h"
+#include "support/drawn_pdf.h"
 #include "support/process.h"
 
 using namespace fovea;
@@ -274,6 +275,30 @@ BOOST_AUTO_TEST_CASE(clients_at_once_beside_a_writer_get_what_one_would_alone) {
     BOOST_TEST(alone[0].starts_with("200"));
     BOOST_TEST(alone[2].starts_with("400"));
     BOOST_TEST(std::ranges::count(seen, alone) == 12);
+}
+
+BOOST_AUTO_TEST_CASE(a_hit_in_a_pdf_links_to_its_page) {
+    const ScratchFolder folder;
+    const std::string pdf = one_figure_article().bytes();
+    folder.write("open.pdf", pdf);
+    folder.write("closed.pdf", pdf);
+    const fs::path closed = folder.write("a.jsonl", R"({"id":"closed","caption":"Giraffe","image":"closed.pdf","page":2,"page_box":[60,80,280,240]})");
+    BOOST_TEST_REQUIRE(run({"fovea", "index", folder / "index", folder / "open.pdf", closed}).status == 0);
+    Served served(folder / "index");
+    const auto page_of = [&](const Json& hit) {
+        const std::string address = hit["page_url"];
+        BOOST_TEST(address.ends_with("#page=2"));
+        return served.get('/' + address.substr(0, address.find('#')));
+    };
+    const Json hit = served.search("q=tumour")["hits"][0];
+    BOOST_TEST((hit["page"] == 2 && hit["page_box"].size() == 4));
+    BOOST_TEST((page_of(hit).body == pdf));
+    BOOST_TEST(served.get('/' + hit["image"].get<std::string>()).body.size() > served.get('/' + hit["thumbnail"].get<std::string>()).body.size());
+    // Without a licence, the rest of the article stays private.
+    const Json other = Served::json(served.get("/api/v1/figure?id=closed"));
+    BOOST_TEST(page_of(other).get_header_value("Content-Type") == "image/jpeg");
+    fs::remove(folder / "closed.pdf");
+    BOOST_TEST(page_of(other).status == 404);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -16,6 +16,8 @@
 #include "fovea/sketch.h"
 #include "fovea/text_query.h"
 #include "fovea/vocabulary_builder.h"
+#include "pdf/read_pdf.h"
+#include "support/drawn_pdf.h"
 
 using namespace fovea;
 
@@ -74,13 +76,18 @@ void fuzz_articles(const std::string& bytes) {
         {[](SourceFigure&& source) { figure_from_json(figure_to_json(source.figure)); }, [](auto&&...) {}});
 }
 
+// Not through read_figures(), whose separate process would hide both the coverage and the crashes.
+void fuzz_pdf(const std::string& operators) {
+    pdf::contents_of(test::one_figure_article().page().raw(operators).bytes(), pdf::Extent::whole);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     static const auto fuzz =
         std::map<std::string, void (*)(const std::string&)>{
             {"descriptors", fuzz_descriptors}, {"source", fuzz_source}, {"vocabulary", fuzz_vocabulary},
-            {"topics", fuzz_topics},           {"query", fuzz_query},   {"articles", fuzz_articles}}
+            {"topics", fuzz_topics},           {"query", fuzz_query},   {"articles", fuzz_articles}, {"pdf", fuzz_pdf}}
             .at(std::getenv("FOVEA_FUZZ"));
     try {
         if (size > 0) fuzz({data, size});

@@ -32,7 +32,7 @@ Status segment() {
 
 const Command command("segment", "Write an image's hierarchy of segments",
                       "fovea segment figure.jpg --svg figure.svg",
-                      {{"IMAGE", &image_path, "A JPEG, PNG, TIFF, GIF or WebP file", true},
+                      {{"IMAGE", &image_path, "An image file", true},
                        {"--svg", &svg_path, "Write the image, its segments, pointers and features as SVG"},
                        {"--ucm", &ucm_path, "Write the ultrametric contour map as a PNG of (2h+1) x (2w+1)"},
                        {"--no-image", &no_image, "Leave the image itself out of the SVG"}},

@@ -74,12 +74,12 @@ BOOST_AUTO_TEST_CASE(a_picture_keeps_its_id_when_others_are_missing) {
 BOOST_AUTO_TEST_CASE(files_that_no_article_accounts_for_are_counted) {
     write("a.xml", jats(fig(1) + R"(<media xlink:href="s1.pdf"/><media xlink:href="data/s2.csv"/>)"));
     for (const char* name :
-         {"s1.pdf", "data/s2.csv", "formula.gif", "a.PDF", "more/b.pdf", "notes.docx", "README"})
+         {"s1.pdf", "data/s2.csv", "formula.gif", "a.EPS", "more/b.eps", "notes.docx", "README"})
         write(name, "x");
     write("other.xml", "<other/>");
     const Findings found({path});
     BOOST_TEST((found.passed_over ==
-                std::map<std::string, int>{{"docx", 1}, {"no extension", 1}, {"pdf", 2}, {"xml", 1}}));
+                std::map<std::string, int>{{"docx", 1}, {"eps", 2}, {"no extension", 1}, {"xml", 1}}));
     BOOST_TEST(found.refusals == Texts(), per_element());
 }
 
@@ -117,7 +117,7 @@ BOOST_AUTO_TEST_CASE(only_a_named_manifest_reaches_outside_its_folder) {
 BOOST_AUTO_TEST_CASE(an_image_reference_names_a_file_a_member_or_a_place) {
     const fs::path file = write("unpacked.zip/a.jpg", "file"), pdf = write("a.pdf", "");
     const fs::path tar = write_archive(path / "a.tar.gz", {{"p/a.jpg", "member"}});
-    const ImageReference::PdfPlace place{3, {72, 90.5, 300, 412}};
+    const PdfPlace place{3, {72, 90.5, 300, 412}};
     const std::map<std::string, ImageReference> cases{
         {file, {file}},
         {tar / "p/a.jpg", {tar, "p/a.jpg"}},
@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(an_image_reference_names_a_file_a_member_or_a_place) {
     BOOST_TEST(mentions(error_of([&] {
                             read_image_file(ImageReference{pdf, "", place}.text());
                         }),
-                        "place in a PDF"));
+                        "the PDF is empty"));
     fs::remove(tar);
     BOOST_TEST(!image_exists(tar / "p/a.jpg"));
     BOOST_TEST(!image_exists(path / "unpacked.zip/b.jpg"));
