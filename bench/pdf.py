@@ -46,7 +46,9 @@ def checks(printed: list[Record], written: list[Record]) -> Iterator[tuple[str, 
         if "mentions" not in figure or "~" in figure["id"]:
             continue
         caption = f"{figure.get('label', '')} {figure.get('caption', '')}"
-        alike = [(agreement(f"{r['label']} {r.get('caption', '')}", caption), n) for n, r in enumerate(printed)]
+        alike = [
+            (agreement(f"{r['label']} {r.get('caption', '')}", caption), n) for n, r in enumerate(printed)
+        ]
         likeness, best = max(alike, default=(0, 0))
         found = printed[best].get("mentions", []) if likeness >= 0.5 else []
         kept = [any(agreement(mention, other) >= 0.8 for other in found) for mention in figure["mentions"]]
@@ -78,7 +80,8 @@ def main(fovea: str, pdfs: list[str]) -> None:
     baseline = processor_seconds([["pdftotext", pdf, "-"] for pdf in pdfs])
     together = processor_seconds([[fovea, "read", *pdfs]])
     apart = processor_seconds([[fovea, "read", pdf] for pdf in pdfs])
-    print(f"pdftotext {baseline:.2f} s; one run {together / baseline:.2f} times; a run each {apart / baseline:.2f} times")
+    print(f"pdftotext_seconds={baseline:.2f}", end=" ")
+    print(f"ratio_in_one_run={together / baseline:.2f} ratio_in_a_run_each={apart / baseline:.2f}")
 
 
 if __name__ == "__main__":

@@ -282,7 +282,9 @@ BOOST_AUTO_TEST_CASE(a_hit_in_a_pdf_links_to_its_page) {
     const std::string pdf = one_figure_article().bytes();
     folder.write("open.pdf", pdf);
     folder.write("closed.pdf", pdf);
-    const fs::path closed = folder.write("a.jsonl", R"({"id":"closed","caption":"Giraffe","image":"closed.pdf","page":2,"page_box":[60,80,280,240]})");
+    const fs::path closed = folder.write(
+        "a.jsonl",
+        R"({"id":"closed","caption":"Giraffe","image":"closed.pdf","page":2,"page_box":[60,80,280,240]})");
     BOOST_TEST_REQUIRE(run({"fovea", "index", folder / "index", folder / "open.pdf", closed}).status == 0);
     Served served(folder / "index");
     const auto page_of = [&](const Json& hit) {
@@ -293,7 +295,8 @@ BOOST_AUTO_TEST_CASE(a_hit_in_a_pdf_links_to_its_page) {
     const Json hit = served.search("q=tumour")["hits"][0];
     BOOST_TEST((hit["page"] == 2 && hit["page_box"].size() == 4));
     BOOST_TEST((page_of(hit).body == pdf));
-    BOOST_TEST(served.get('/' + hit["image"].get<std::string>()).body.size() > served.get('/' + hit["thumbnail"].get<std::string>()).body.size());
+    BOOST_TEST(served.get('/' + hit["image"].get<std::string>()).body.size() >
+               served.get('/' + hit["thumbnail"].get<std::string>()).body.size());
     // Without a licence, the rest of the article stays private.
     const Json other = Served::json(served.get("/api/v1/figure?id=closed"));
     BOOST_TEST(page_of(other).get_header_value("Content-Type") == "image/jpeg");

@@ -84,11 +84,14 @@ void fuzz_pdf(const std::string& operators) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-    static const auto fuzz =
-        std::map<std::string, void (*)(const std::string&)>{
-            {"descriptors", fuzz_descriptors}, {"source", fuzz_source}, {"vocabulary", fuzz_vocabulary},
-            {"topics", fuzz_topics},           {"query", fuzz_query},   {"articles", fuzz_articles}, {"pdf", fuzz_pdf}}
-            .at(std::getenv("FOVEA_FUZZ"));
+    static const auto fuzz = std::map<std::string, void (*)(const std::string&)>{
+        {"descriptors", fuzz_descriptors},
+        {"source", fuzz_source},
+        {"vocabulary", fuzz_vocabulary},
+        {"topics", fuzz_topics},
+        {"query", fuzz_query},
+        {"articles", fuzz_articles},
+        {"pdf", fuzz_pdf}}.at(std::getenv("FOVEA_FUZZ"));
     try {
         if (size > 0) fuzz({data, size});
     } catch (const Error&) {

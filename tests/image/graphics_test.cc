@@ -47,7 +47,8 @@ BOOST_AUTO_TEST_CASE(bmp_and_jpeg_2000_give_the_pixels_that_were_written) {
         const std::string file = written_by_opencv(extension, colour);
         BOOST_TEST(cv::norm(decode_image(file).pixels, colour) == 0);
         BOOST_TEST(cv::norm(decode_image(written_by_opencv(extension, grey)).pixels, grey_as_colour) == 0);
-        for (const size_t size : {size_t{30}, file.size() / 2}) BOOST_CHECK_THROW(decode_image(file.substr(0, size)), Error);
+        for (const size_t size : {size_t{30}, file.size() / 2})
+            BOOST_CHECK_THROW(decode_image(file.substr(0, size)), Error);
     }
     cv::Mat3b large(900, 1200, pure_red);
     large.colRange(600, 1200) = pure_blue;
@@ -58,15 +59,22 @@ BOOST_AUTO_TEST_CASE(bmp_and_jpeg_2000_give_the_pixels_that_were_written) {
 
 BOOST_AUTO_TEST_CASE(a_bmp_of_runs) {
     ByteWriter file{"BM"};
-    for (const std::uint32_t field : {0, 0, 62, 40, 4, 2, 8 << 16 | 1, 1, 0, 0, 0, 2, 0, 0xFF0000, 0x0000FF}) file.fixed(field);
+    for (const std::uint32_t field : {0, 0, 62, 40, 4, 2, 8 << 16 | 1, 1, 0, 0, 0, 2, 0, 0xFF0000, 0x0000FF})
+        file.fixed(field);
     // The bottom row is a run of red. The top one is blue, red, blue as they are, and a run of one blue.
     const cv::Mat3b pixels = decode_image(file.bytes + "\4\0\0\0\0\3\1\0\1\0\1\1\0\1"s).pixels;
-    const cv::Mat3b expected = (cv::Mat3b(2, 4) << pure_blue, pure_red, pure_blue, pure_blue, pure_red, pure_red, pure_red, pure_red);
+    const cv::Mat3b expected = (cv::Mat3b(2, 4) << pure_blue, pure_red, pure_blue, pure_blue, pure_red,
+                                pure_red, pure_red, pure_red);
     BOOST_TEST(cv::norm(pixels, expected) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_place_is_drawn_alone_and_upright) {
-    const std::string pdf = DrawnPdf().page().page().fill({100, 200, 200, 300}, "1 0 0").fill({200, 200, 300, 300}, "0 0 1").bytes();
+    const std::string pdf = DrawnPdf()
+                                .page()
+                                .page()
+                                .fill({100, 200, 200, 300}, "1 0 0")
+                                .fill({200, 200, 300, 300}, "0 0 1")
+                                .bytes();
     const std::string place = draw_pdf_place(pdf, {2, {100, 200, 300, 300}});
     BOOST_TEST((colour_at(place, 0.01, 0.01) == pure_red && colour_at(place, 0.99, 0.99) == pure_blue));
     // Printed upwards, its top is at the left of the page.
@@ -79,9 +87,11 @@ BOOST_AUTO_TEST_CASE(a_place_is_drawn_alone_and_upright) {
 BOOST_AUTO_TEST_CASE(an_svg_is_drawn_without_the_files_that_it_names) {
     const ScratchFolder folder;
     const std::string other = folder.write("other.png", encode_png(cv::Mat3b(8, 8, pure_blue)));
-    const std::string svg = fmt::format(R"(<?xml version="1.0"?><!-- <note> --><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100">
+    const std::string svg = fmt::format(
+        R"(<?xml version="1.0"?><!-- <note> --><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100">
         <rect width="200" height="100" fill="red"/><image href="file://{}" width="100" height="100"/>
-        <text x="110" y="50" font-size="12">Kinase</text></svg>)", other);
+        <text x="110" y="50" font-size="12">Kinase</text></svg>)",
+        other);
     BOOST_TEST(colour_at(svg, 0.25, 0.5) == pure_red);
     BOOST_TEST(joined_words(typeset_words_in(draw_graphic(svg))) == "Kinase ");
     BOOST_CHECK_THROW(decode_image(svg.substr(0, 120)), Error);
@@ -102,7 +112,8 @@ BOOST_AUTO_TEST_CASE(words_come_from_the_pdf_unless_they_cannot_be_seen) {
 BOOST_AUTO_TEST_CASE(typeset_words_are_guarded_like_any_others) {
     const auto kept = [](Exposure exposure) {
         std::vector<Word> words;
-        add_typeset_words(words, {{"Roe", {10, 10, 40, 20}, 1}, {"liver", {45, 10, 80, 20}, 1}}, {{{{0, 0, 100, 100}, exposure}}}, ArticleWords({.caption = "The liver"}));
+        add_typeset_words(words, {{"Roe", {10, 10, 40, 20}, 1}, {"liver", {45, 10, 80, 20}, 1}},
+                          {{{{0, 0, 100, 100}, exposure}}}, ArticleWords({.caption = "The liver"}));
         return joined_words(words);
     };
     BOOST_TEST(kept(Exposure::drawing) == "Roe liver ");

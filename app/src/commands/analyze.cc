@@ -40,7 +40,8 @@ std::string plain_lines(const std::string& id, const Analysis& analysis) {
 
 void present(AnalysedFigure&& figure) {
     const auto& [id, analysis, drawing] = figure;
-    if (!drawing.empty()) write_file(std::filesystem::path(draw_folder) / (file_name_for(id) + ".analysis.png"), drawing);
+    if (!drawing.empty())
+        write_file(std::filesystem::path(draw_folder) / (file_name_for(id) + ".analysis.png"), drawing);
     fmt::print("{}\n", as_json ? dump_json(analysis_to_json(id, analysis)) : plain_lines(id, analysis));
 }
 

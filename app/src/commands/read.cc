@@ -21,7 +21,9 @@ std::filesystem::path write_picture(const SourceFigure& source) {
     if (!type) throw Error(source.figure.image + ": it is not an image");
     // "image/svg+xml" gives "svg".
     const std::string_view subtype = split_list(*type, "/+").at(1);
-    const std::filesystem::path file = resolved_input(image_folder) / fmt::format("{}.{}", file_name_for(source.figure.id), subtype == "jpeg" ? "jpg" : subtype);
+    const std::filesystem::path file =
+        resolved_input(image_folder) /
+        fmt::format("{}.{}", file_name_for(source.figure.id), subtype == "jpeg" ? "jpg" : subtype);
     if (!std::filesystem::exists(file))
         write_file(file, bytes);
     else if (read_file(file) != bytes)
@@ -60,8 +62,10 @@ Status print_records() {
 
 const Command command("read", "Print the records that index would see, as JSON Lines",
                       "fovea read articles/ pubmed.xml > records.jsonl",
-                      {{"INPUT", &inputs, "Articles, PDFs, archives, manifests, images, or folders of them", true},
-{"--images", &image_folder, "Write each figure's picture into this folder, and name that file in its record"}},
+                      {{"INPUT", &inputs, "Articles, PDFs, archives, manifests, images, or folders of them",
+                        true},
+                       {"--images", &image_folder,
+                        "Write each figure's picture into this folder, and name that file in its record"}},
                       print_records);
 
 }  // namespace

@@ -85,7 +85,8 @@ std::vector<std::string> Parameters::take_images() {
     std::vector<std::string> images = take_all("image");
     if (!std::ranges::all_of(images,
                              [](const std::string& bytes) { return image_media_type(bytes).has_value(); }))
-        throw RequestError("'image' must be the bytes of an image file, such as a JPEG or a PNG, sent by POST");
+        throw RequestError(
+            "'image' must be the bytes of an image file, such as a JPEG or a PNG, sent by POST");
     return images;
 }
 

@@ -106,7 +106,9 @@ Reply FigureApi::page(Parameters& parameters) {
     const Figure figure = find(id).figure;
     const ImageReference reference = ImageReference::parse(figure.image);
     if (!reference.place || !image_exists(figure.image))
-        throw HttpError(404, fmt::format("the figure '{:.200}' is not in a PDF, or that is no longer where it was indexed", id));
+        throw HttpError(
+            404, fmt::format(
+                     "the figure '{:.200}' is not in a PDF, or that is no longer where it was indexed", id));
     const HeldBytes pdf = pdf_of(reference);
     // The owner chose to publish figures. Only a licence says that the whole article may be handed out.
     const bool is_open = figure.license.starts_with("CC") || figure.license == "public domain";

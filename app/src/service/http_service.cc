@@ -35,8 +35,7 @@ const std::map<std::string_view, Route> routes{
     {"/api/search", {&FigureApi::open_i_search}}, {"/api/v1/search", {&FigureApi::search, true}},
     {"/api/v1/figure", {&FigureApi::figure}},     {"/api/v1/thumbnail", {&FigureApi::thumbnail}},
     {"/api/v1/image", {&FigureApi::image, true}}, {"/api/v1/layer", {&FigureApi::layer, true}},
-    {"/api/v1/page", {&FigureApi::page}},
-    {"/api/v1/health", {&FigureApi::health}}};
+    {"/api/v1/page", {&FigureApi::page}},         {"/api/v1/health", {&FigureApi::health}}};
 
 std::string error_json(std::string_view message) {
     return dump_json({{"error", message}});

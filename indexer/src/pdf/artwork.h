@@ -8,7 +8,7 @@ namespace fovea::pdf {
 struct Piece {
     Box box;
     Row* row = nullptr;
-    bool is_rules = false;    ///< Level rules only, or upright ones only.
+    bool is_rules = false;     ///< Level rules only, or upright ones only.
     bool has_picture = false;  ///< An image, a curve or a slanted line.
 };
 

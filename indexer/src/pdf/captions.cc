@@ -23,11 +23,34 @@ bool is_address_row(const Row& row) {
 size_t sequel_note_bytes(std::string_view text) {
     const std::string start = lower_case(text.substr(0, 60));
     const size_t begin = std::min(start.find_first_not_of("([ "), start.size());
-    for (const std::string_view note : {"continued on next page", "continued on the next page", "continued on following page", "continued from previous page", "continued", "continues", "cont.", "contd", "cont’d", "cont'd", "cont)", "continuation.", "see legend on next page", "see legend on previous page", "see next page for caption", "see figure on previous page", "see previous page", "see next page", "legend on next page", "legend continued on next page", "caption on next page", "figure continues"}) {
+    for (const std::string_view note : {"continued on next page",
+                                        "continued on the next page",
+                                        "continued on following page",
+                                        "continued from previous page",
+                                        "continued",
+                                        "continues",
+                                        "cont.",
+                                        "contd",
+                                        "cont’d",
+                                        "cont'd",
+                                        "cont)",
+                                        "continuation.",
+                                        "see legend on next page",
+                                        "see legend on previous page",
+                                        "see next page for caption",
+                                        "see figure on previous page",
+                                        "see previous page",
+                                        "see next page",
+                                        "legend on next page",
+                                        "legend continued on next page",
+                                        "caption on next page",
+                                        "figure continues"}) {
         if (!start.substr(begin).starts_with(note)) continue;
         const size_t end = std::min(start.find_first_not_of(")]. :", begin + note.size()), start.size());
         // "Continued growth of ..." is a caption.
-        if (end == start.size() || start[begin + note.size()] != ' ' || note.ends_with('.') || note.ends_with(')')) return end;
+        if (end == start.size() || start[begin + note.size()] != ' ' || note.ends_with('.') ||
+            note.ends_with(')'))
+            return end;
     }
     return 0;
 }
@@ -35,7 +58,8 @@ size_t sequel_note_bytes(std::string_view text) {
 /// "(B) ...", "B) ..." or "B. ...".
 bool starts_with_panel_letter(std::string_view text) {
     text.remove_prefix(text.starts_with('(') ? 1 : 0);
-    return text.size() > 3 && is_letter(text[0]) && (text[1] == ')' || text[1] == '.' || text[1] == ',') && (text[1] == ')' || !is_lower(text[3]));
+    return text.size() > 3 && is_letter(text[0]) && (text[1] == ')' || text[1] == '.' || text[1] == ',') &&
+           (text[1] == ')' || !is_lower(text[3]));
 }
 
 /// The span in which a row's text has that byte.
@@ -58,9 +82,11 @@ class CaptionFinder {
         if (!label) return {};
         const std::string_view rest = std::string_view(row.text).substr(label->length);
         const Span &first = row.spans[0], &word = span_at(row, label->length);
-        const bool changes_type = !rest.empty() && (first.is_bold != word.is_bold || first.family != word.family ||
-                                                    std::abs(first.size - word.size) > 0.5F);
-        const bool is_body = std::abs(row.size - body_.size) < 0.3F && (row.family == body_.family || row.is_wordy);
+        const bool changes_type =
+            !rest.empty() && (first.is_bold != word.is_bold || first.family != word.family ||
+                              std::abs(first.size - word.size) > 0.5F);
+        const bool is_body =
+            std::abs(row.size - body_.size) < 0.3F && (row.family == body_.family || row.is_wordy);
         Caption caption{*label, &sheet_, {&row}, row.box};
         caption.is_sequel = sequel_note_bytes(rest) > 0;
         const bool is_punctuated = label->has_mark || rest.empty() || caption.is_sequel;
@@ -68,19 +94,24 @@ class CaptionFinder {
             if (rest[0] == '(' && !label->has_mark && !changes_type && is_body) return {};
             if (std::string_view("),;]&").find(rest[0]) != std::string_view::npos) return {};
             const bool is_panel_letter = rest.size() == 1 || !is_letter(rest[1]);
-            if (is_lower(rest[0]) && !is_panel_letter && !label->has_mark && (is_body || !changes_type)) return {};
+            if (is_lower(rest[0]) && !is_panel_letter && !label->has_mark && (is_body || !changes_type))
+                return {};
             // "Figure 2-4 show", and eLife's "Figure 2—source data 1".
-            if (row.text[label->length - 1] != ' ' && row.text[label->length - 1] != '.' && (is_digit(rest[0]) || is_lower(rest[0]))) return {};
+            if (row.text[label->length - 1] != ' ' && row.text[label->length - 1] != '.' &&
+                (is_digit(rest[0]) || is_lower(rest[0])))
+                return {};
         }
         // Small capitals may be read as small letters.
         if (is_lower(row.text[0]) && (!changes_type || is_body)) return {};
         if (const Row* above = paragraph_above(row)) {
             const bool is_closed = ends_sentence(above->text) || is_address_row(*above);
             const bool is_marked = is_punctuated && (first.is_bold || changes_type);
-            if (!is_closed && !(is_marked && first.is_bold && !rest.empty() && is_short(*above, row))) return {};
+            if (!is_closed && !(is_marked && first.is_bold && !rest.empty() && is_short(*above, row)))
+                return {};
             if (!is_marked && !(label->has_mark && !rest.empty() && is_short(*above, row))) return {};
         }
-        caption.is_distinct = is_punctuated ? first.is_bold || changes_type || !is_body : changes_type && !is_body;
+        caption.is_distinct =
+            is_punctuated ? first.is_bold || changes_type || !is_body : changes_type && !is_body;
         return caption;
     }
 
@@ -90,8 +121,10 @@ class CaptionFinder {
         // A wide space may part the label from its text.
         if (caption.label.length == first.text.size()) {
             for (Row& other : sheet_.rows) {
-                if (other.is(Role::loose) && other.turns == 0 && std::abs(pitch_between(first, other)) < 0.3F * first.size &&
-                    other.box.x0 > first.box.x0 && other.box.x0 < first.box.x1 + 6 * first.size && !read_label(other.text)) {
+                if (other.is(Role::loose) && other.turns == 0 &&
+                    std::abs(pitch_between(first, other)) < 0.3F * first.size &&
+                    other.box.x0 > first.box.x0 && other.box.x0 < first.box.x1 + 6 * first.size &&
+                    !read_label(other.text)) {
                     take(caption, other);
                     break;
                 }
@@ -109,17 +142,25 @@ class CaptionFinder {
     void extend_over(Caption& caption, Sheet& next) const {
         const Row& last = *caption.rows.back();
         const bool is_announced = Words(last.text).has("next page|continued|continues");
-        const auto is_beneath = [&](const Row& row) { return !row.is(Role::furniture) && row.box.y0 > last.box.y1 && row.is_wordy; };
-        if (last.box.y1 < 0.8F * sheet_.height || std::ranges::any_of(sheet_.rows, is_beneath) || caption.is_sequel || is_address_row(last)) return;
+        const auto is_beneath = [&](const Row& row) {
+            return !row.is(Role::furniture) && row.box.y0 > last.box.y1 && row.is_wordy;
+        };
+        if (last.box.y1 < 0.8F * sheet_.height || std::ranges::any_of(sheet_.rows, is_beneath) ||
+            caption.is_sequel || is_address_row(last))
+            return;
         Row* top = nullptr;
         for (Row& row : next.rows) {
-            if (row.is(Role::loose) && row.turns == 0 && std::abs(row.size - last.size) < 0.2F && row.family == last.family &&
-                (row.is_wordy || ends_sentence(row.text)) && (top == nullptr || row.box.y1 < top->box.y1 - 2))
+            if (row.is(Role::loose) && row.turns == 0 && std::abs(row.size - last.size) < 0.2F &&
+                row.family == last.family && (row.is_wordy || ends_sentence(row.text)) &&
+                (top == nullptr || row.box.y1 < top->box.y1 - 2))
                 top = &row;
         }
-        const bool is_unfinished = is_announced || (!ends_sentence(last.text) && caption.rows.size() > 1 && last.box.width() > 0.8F * caption.box.width());
+        const bool is_unfinished = is_announced || (!ends_sentence(last.text) && caption.rows.size() > 1 &&
+                                                    last.box.width() > 0.8F * caption.box.width());
         if (top == nullptr || read_label(top->text) || top->box.y0 > 0.2F * next.height ||
-            !(is_unfinished || (std::abs(last.size - body_.size) > 0.4F && top->is_wordy && caption.rows.size() > 3 && last.box.y1 > 0.87F * sheet_.height && std::abs(top->box.width() - caption.box.width()) < 3 * last.size)))
+            !(is_unfinished || (std::abs(last.size - body_.size) > 0.4F && top->is_wordy &&
+                                caption.rows.size() > 3 && last.box.y1 > 0.87F * sheet_.height &&
+                                std::abs(top->box.width() - caption.box.width()) < 3 * last.size)))
             return;
         Caption rest{caption.label, &next, {top}, top->box};
         rest.label.length = 0;
@@ -145,8 +186,10 @@ class CaptionFinder {
         if (row.above < 0) return nullptr;
         const Row& above = sheet_.rows[row.above];
         const float usual = std::abs(row.size - body_.size) < 0.3F ? body_.pitch : 1.3F * row.size;
-        const bool is_text = above.is_wordy || (above.above >= 0 && sheet_.rows[above.above].is_wordy && above.family == row.family);
-        return is_text && std::abs(above.size - row.size) < 0.3F && pitch_between(above, row) < 1.15F * usual &&
+        const bool is_text = above.is_wordy || (above.above >= 0 && sheet_.rows[above.above].is_wordy &&
+                                                above.family == row.family);
+        return is_text && std::abs(above.size - row.size) < 0.3F &&
+                       pitch_between(above, row) < 1.15F * usual &&
                        std::abs(above.box.x0 - row.box.x0) < 4 * row.size
                    ? &above
                    : nullptr;
@@ -154,7 +197,8 @@ class CaptionFinder {
 
     bool is_parted_by_mark(const Row& upper, const Row& lower) const {
         return !sheet_.is_scan && std::ranges::any_of(sheet_.marks, [&](const Mark& mark) {
-            return mark.box.y0 > upper.box.y1 && mark.box.y0 < lower.box.y0 + 1 && shared_width(mark.box, lower.box) > 0.9F * lower.box.width() &&
+            return mark.box.y0 > upper.box.y1 && mark.box.y0 < lower.box.y0 + 1 &&
+                   shared_width(mark.box, lower.box) > 0.9F * lower.box.width() &&
                    mark.box.width() > 8 * lower.size;
         });
     }
@@ -164,20 +208,28 @@ class CaptionFinder {
         const Row& upper = *caption.rows.back();
         const float em = upper.size, step = pitch_between(upper, lower) - std::max(0.F, lower.size - em);
         const bool is_label_alone = caption.rows.size() == 1 && caption.label.length == upper.text.size();
-        if (!lower.is(Role::loose) || is_address_row(upper) || is_parted_by_mark(upper, lower) || starts_other_matter(lower)) return false;
+        if (!lower.is(Role::loose) || is_address_row(upper) || is_parted_by_mark(upper, lower) ||
+            starts_other_matter(lower))
+            return false;
         if (is_address_row(lower)) return step < 2.5F * em;
-        const bool is_aligned = (lower.box.x0 > caption.box.x0 - 3 * em && lower.box.x0 < upper.box.x0 + 7 * em) ||
-                                std::abs(lower.box.centre().x - upper.box.centre().x) < 2 * em;
+        const bool is_aligned =
+            (lower.box.x0 > caption.box.x0 - 3 * em && lower.box.x0 < upper.box.x0 + 7 * em) ||
+            std::abs(lower.box.centre().x - upper.box.centre().x) < 2 * em;
         // A title may be larger than the legend under it.
         const bool is_after_title = is_label_alone || upper.bold_share > 0.9F;
         const float change = lower.size - em;
-        if (!is_aligned || change > (is_label_alone ? 0.5F : 0.05F) * em || change < (is_after_title ? -0.35F : -0.13F) * em) return false;
+        if (!is_aligned || change > (is_label_alone ? 0.5F : 0.05F) * em ||
+            change < (is_after_title ? -0.35F : -0.13F) * em)
+            return false;
         const bool is_like_body = body_.sets(lower), is_set_like_body = std::abs(em - body_.size) < 0.3F;
         if (is_like_body && !is_set_like_body && !is_label_alone) return false;
-        const float usual = pitch > 0 ? pitch : is_set_like_body ? std::max(body_.pitch, 1.2F * em) : 1.4F * em;
+        const float usual = pitch > 0          ? pitch
+                            : is_set_like_body ? std::max(body_.pitch, 1.2F * em)
+                                               : 1.4F * em;
         const bool is_closed = ends_sentence(upper.text) && is_short(upper, lower, caption.box.x1);
         if (is_like_body) {
-            if (is_after_title && lower.bold_share < 0.9F && body_.pitch > 1.45F * body_.size) return step < 1.5F * usual;
+            if (is_after_title && lower.bold_share < 0.9F && body_.pitch > 1.45F * body_.size)
+                return step < 1.5F * usual;
             if (ends_sentence(upper.text) && starts_with_panel_letter(lower.text)) return step < 2.1F * usual;
             const bool is_indented = lower.box.x0 > caption.box.x0 + 0.8F * em;
             const bool is_heading = lower.bold_share > 0.9F && upper.bold_share < 0.5F;
@@ -186,7 +238,8 @@ class CaptionFinder {
         if (step < 1.3F * usual) return true;
         // A further paragraph, or the second line of a caption that is set wide.
         const bool is_unfinished = !ends_sentence(upper.text) && upper.is_wordy && is_lower(lower.text[0]);
-        return (lower.is_wordy || is_unfinished) && (lower.family == upper.family || is_after_title) && change > -0.05F * em - (is_after_title ? em : 0) &&
+        return (lower.is_wordy || is_unfinished) && (lower.family == upper.family || is_after_title) &&
+               change > -0.05F * em - (is_after_title ? em : 0) &&
                step < (is_unfinished && pitch == 0 ? 2.5F : 2.05F) * em;
     }
 
@@ -203,11 +256,14 @@ class CaptionFinder {
             const Row& upper = *caption.rows.back();
             Row& lower = sheet_.rows[upper.below];
             if (!continues(caption, lower, pitch)) return;
-            if (upper.is_wordy && upper.bold_share < 0.9F) pitch = std::min(pitch > 0 ? pitch : 1000, std::max(pitch_between(upper, lower), 1.15F * upper.size));
+            if (upper.is_wordy && upper.bold_share < 0.9F)
+                pitch = std::min(pitch > 0 ? pitch : 1000,
+                                 std::max(pitch_between(upper, lower), 1.15F * upper.size));
             // A formula or a tab may cut a line in two.
             Block level;
             for (Row& other : sheet_.rows) {
-                if (&other == &lower || (other.is(Role::loose) && other.turns == 0 && std::abs(pitch_between(lower, other)) < 0.4F * lower.size &&
+                if (&other == &lower || (other.is(Role::loose) && other.turns == 0 &&
+                                         std::abs(pitch_between(lower, other)) < 0.4F * lower.size &&
                                          other.box.x0 > upper.box.x0 - 2 && other.box.x1 < upper.box.x1 + 2))
                     level.push_back(&other);
             }
@@ -215,7 +271,9 @@ class CaptionFinder {
             if (level.size() > 1) {
                 Row& last = *level.back();
                 for (const Row* part : level) {
-                    if (part->below >= 0 && (last.below < 0 || sheet_.rows[part->below].box.y1 < sheet_.rows[last.below].box.y1)) last.below = part->below;
+                    if (part->below >= 0 &&
+                        (last.below < 0 || sheet_.rows[part->below].box.y1 < sheet_.rows[last.below].box.y1))
+                        last.below = part->below;
                 }
                 last.box.x0 = level[0]->box.x0;
             }
@@ -226,18 +284,23 @@ class CaptionFinder {
     /// The top of a further column of the caption, whose last column starts at that row.
     Row* next_column(const Caption& caption, size_t column) const {
         const Row &top = *caption.rows[column], &last = *caption.rows.back();
-        if (caption.label.is_table || !last.is_wordy || std::abs(last.size - body_.size) < 0.3F) return nullptr;
+        if (caption.label.is_table || !last.is_wordy || std::abs(last.size - body_.size) < 0.3F)
+            return nullptr;
         const float width = caption.box.x1 - top.box.x0;
         for (Row& row : sheet_.rows) {
-            const bool is_beside = std::abs(pitch_between(top, row)) < 0.5F * last.size && row.box.x0 > caption.box.x1 &&
-                                   row.box.x0 < caption.box.x1 + 5 * last.size && row.box.width() < 1.15F * width;
-            if (!is_beside || !row.is(Role::loose) || row.turns != 0 || std::abs(row.size - last.size) > 0.2F || row.family != last.family ||
-                !row.is_wordy || read_label(row.text) || paragraph_above(row) != nullptr)
+            const bool is_beside =
+                std::abs(pitch_between(top, row)) < 0.5F * last.size && row.box.x0 > caption.box.x1 &&
+                row.box.x0 < caption.box.x1 + 5 * last.size && row.box.width() < 1.15F * width;
+            if (!is_beside || !row.is(Role::loose) || row.turns != 0 ||
+                std::abs(row.size - last.size) > 0.2F || row.family != last.family || !row.is_wordy ||
+                read_label(row.text) || paragraph_above(row) != nullptr)
                 continue;
             // Columns are balanced, so the next is no longer than this one.
             const Row* end = &row;
-            while (end->below >= 0 && pitch_between(*end, sheet_.rows[end->below]) < 1.5F * row.size) end = &sheet_.rows[end->below];
-            if (end->box.y1 < last.box.y1 + 2 * row.size && end->box.y1 > last.box.y1 - 4 * row.size) return &row;
+            while (end->below >= 0 && pitch_between(*end, sheet_.rows[end->below]) < 1.5F * row.size)
+                end = &sheet_.rows[end->below];
+            if (end->box.y1 < last.box.y1 + 2 * row.size && end->box.y1 > last.box.y1 - 4 * row.size)
+                return &row;
         }
         return nullptr;
     }
@@ -253,7 +316,8 @@ int reading_turns(const Sheet& sheet) {
     for (const Row& row : sheet.rows) {
         if (row.is(Role::furniture)) continue;
         const std::optional<Label> label = read_label(row.text);
-        const bool is_caption = label && !label->is_table && !is_lower(row.text[0]) && label->length < row.text.size() && !is_lower(row.text[label->length]);
+        const bool is_caption = label && !label->is_table && !is_lower(row.text[0]) &&
+                                label->length < row.text.size() && !is_lower(row.text[label->length]);
         weights.at(row.turns) += is_caption ? 100'000 : row.is_wordy ? row.text.size() : label ? 50 : 0;
     }
     return static_cast<int>(std::max_element(weights.begin(), weights.begin() + slanted) - weights.begin());
@@ -273,14 +337,18 @@ std::vector<Caption> find_captions(Sheet& sheet, Sheet* next, const BodyType& bo
         captions.push_back(std::move(*caption));
     }
     // A picture may have its own label printed in it, or words such as "Plate 1" and "Image 2".
-    const auto is_bare = [](const Caption& caption) { return caption.rows.size() == 1 && caption.rows[0]->text.size() < caption.label.length + 3; };
+    const auto is_bare = [](const Caption& caption) {
+        return caption.rows.size() == 1 && caption.rows[0]->text.size() < caption.label.length + 3;
+    };
     std::set<std::string> worded;
     for (const Caption& caption : captions) {
         if (!is_bare(caption)) worded.insert(caption.label.key);
     }
     std::erase_if(captions, [&](const Caption& caption) {
         const std::string& key = caption.label.key;
-        const bool may_be_bare = !worded.contains(key) && (caption.label.is_table || key.starts_with("figure") || key.starts_with("scheme"));
+        const bool may_be_bare =
+            !worded.contains(key) &&
+            (caption.label.is_table || key.starts_with("figure") || key.starts_with("scheme"));
         if (is_bare(caption) && !may_be_bare) caption.rows[0]->role = Role::loose;
         return caption.rows[0]->is(Role::loose);
     });
@@ -289,13 +357,19 @@ std::vector<Caption> find_captions(Sheet& sheet, Sheet* next, const BodyType& bo
 
 std::string caption_text(const Caption& caption, const RowJoiner& joiner) {
     Block rows = caption.rows;
-    std::erase_if(rows, [&](const Row* row) { return row != caption.rows[0] && (is_address_row(*row) || sequel_note_bytes(row->text) == row->text.size()); });
+    std::erase_if(rows, [&](const Row* row) {
+        return row != caption.rows[0] &&
+               (is_address_row(*row) || sequel_note_bytes(row->text) == row->text.size());
+    });
     std::string text = joiner.text_of(rows);
     // The label is read again, since its mark may have been in another row.
     const std::optional<Label> label = read_label(text);
-    text.erase(0, label && label->key == caption.label.key ? label->length : std::min(caption.label.length, text.size()));
+    text.erase(0, label && label->key == caption.label.key ? label->length
+                                                           : std::min(caption.label.length, text.size()));
     text.erase(0, sequel_note_bytes(text));
-    if (const size_t note = text.rfind('('); note != std::string::npos && sequel_note_bytes(std::string_view(text).substr(note)) == text.size() - note)
+    if (const size_t note = text.rfind('(');
+        note != std::string::npos &&
+        sequel_note_bytes(std::string_view(text).substr(note)) == text.size() - note)
         text.resize(note);
     return std::string(trimmed(text));
 }

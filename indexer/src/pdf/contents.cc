@@ -26,7 +26,8 @@ std::vector<Sheet> sheets_of(File& file, int pages) {
 }
 
 size_t count_wordy_rows(const Sheet& sheet) {
-    return std::ranges::count_if(sheet.rows, [](const Row& row) { return row.is_wordy && !row.is(Row::Role::furniture); });
+    return std::ranges::count_if(
+        sheet.rows, [](const Row& row) { return row.is_wordy && !row.is(Row::Role::furniture); });
 }
 
 bool is_one_image(const Sheet& sheet) {
@@ -42,15 +43,18 @@ bool is_paper_sized(const Sheet& sheet) {
 
 /// A scan may have a cover or a stamp that is text.
 bool lacks_text(std::span<const Sheet> sheets) {
-    const size_t with_text = std::ranges::count_if(sheets, [](const Sheet& sheet) { return count_wordy_rows(sheet) > 2; });
-    return with_text == 0 || (with_text == 1 && sheets.size() > 2 && std::ranges::all_of(sheets.subspan(1), is_one_image));
+    const size_t with_text =
+        std::ranges::count_if(sheets, [](const Sheet& sheet) { return count_wordy_rows(sheet) > 2; });
+    return with_text == 0 ||
+           (with_text == 1 && sheets.size() > 2 && std::ranges::all_of(sheets.subspan(1), is_one_image));
 }
 
 PdfPlace place_of(const FoundFigure& figure, File& file) {
     const Sheet& sheet = *figure.sheet;
     PdfPlace place{static_cast<unsigned>(sheet.number)};
     if (!figure.box) return place;
-    const Box box = sheet.on_page(intersection(padded(without_margins(*figure.box, sheet, file), 1), {0, 0, sheet.width, sheet.height}));
+    const Box box = sheet.on_page(intersection(padded(without_margins(*figure.box, sheet, file), 1),
+                                               {0, 0, sheet.width, sheet.height}));
     place.box = {std::floor(box.x0), std::floor(box.y0), std::ceil(box.x1), std::ceil(box.y1)};
     place.turns = sheet.turns;
     return place;
@@ -60,14 +64,17 @@ PdfPlace place_of(const FoundFigure& figure, File& file) {
 
 Contents contents_of(std::string_view bytes, Extent extent) {
     File file(bytes);
-    std::vector<Sheet> sheets = sheets_of(file, extent == Extent::whole ? file.pages() : std::min(file.pages(), 2));
+    std::vector<Sheet> sheets =
+        sheets_of(file, extent == Extent::whole ? file.pages() : std::min(file.pages(), 2));
     const BodyType body = body_type(sheets);
     const RowJoiner joiner(sheets);
     std::vector<Caption> captions;
     std::vector<size_t> first_captions;
     for (size_t i = 0; i < sheets.size(); ++i) {
         first_captions.push_back(captions.size());
-        for (Caption& caption : find_captions(sheets[i], i + 1 < sheets.size() ? &sheets[i + 1] : nullptr, body)) captions.push_back(std::move(caption));
+        for (Caption& caption :
+             find_captions(sheets[i], i + 1 < sheets.size() ? &sheets[i + 1] : nullptr, body))
+            captions.push_back(std::move(caption));
         find_prose(sheets[i], body);
     }
     first_captions.push_back(captions.size());
@@ -76,10 +83,12 @@ Contents contents_of(std::string_view bytes, Extent extent) {
     if (captions.empty() && file.pages() == 1) {
         const Sheet& only = sheets[0];
         const bool may_be_scan = is_one_image(only) && is_paper_sized(only);
-        contents.is_graphic = !only.marks.empty() && !may_be_scan && std::ranges::count(only.rows, Row::Role::prose, &Row::role) < 4;
+        contents.is_graphic = !only.marks.empty() && !may_be_scan &&
+                              std::ranges::count(only.rows, Row::Role::prose, &Row::role) < 4;
         if (contents.is_graphic) return contents;
     }
-    if (captions.empty() && lacks_text(sheets) && std::ranges::any_of(sheets, [](const Sheet& sheet) { return !sheet.marks.empty(); }))
+    if (captions.empty() && lacks_text(sheets) &&
+        std::ranges::any_of(sheets, [](const Sheet& sheet) { return !sheet.marks.empty(); }))
         throw Error("the PDF has no text that can be read; if it is a scan, add a text layer by OCR");
     const Properties properties = properties_of(file);
     read_front_matter(sheets, properties, joiner, contents.shared);
@@ -98,13 +107,16 @@ Contents contents_of(std::string_view bytes, Extent extent) {
     for (const Caption& caption : captions) {
         // It may be a sentence after all.
         const std::string text = caption.figure || caption.is_distinct ? "" : joiner.text_of(caption.rows);
-        const auto is_its_own = [&](const FoundFigure& figure) { return !figure.caption.empty() && text.ends_with(figure.caption); };
+        const auto is_its_own = [&](const FoundFigure& figure) {
+            return !figure.caption.empty() && text.ends_with(figure.caption);
+        };
         if (!text.empty() && std::ranges::none_of(figures, is_its_own)) passages.push_back(text);
     }
     std::vector<std::vector<std::string>> mentions = find_mentions(figures, passages);
     for (size_t i = 0; i < figures.size(); ++i) {
         const Label& label = figures[i].label;
-        contents.figures.push_back({label.key, label.text, figures[i].caption, std::move(mentions[i]), place_of(figures[i], file), label.is_supplementary});
+        contents.figures.push_back({label.key, label.text, figures[i].caption, std::move(mentions[i]),
+                                    place_of(figures[i], file), label.is_supplementary});
     }
     return contents;
 }

@@ -16,9 +16,11 @@ struct Properties {
 Properties properties_of(const File& file);
 
 /// Fills in the title, authors, abstract and keywords. The rows of the first two become prose.
-void read_front_matter(std::span<Sheet> sheets, const Properties& properties, const RowJoiner& joiner, Figure& article);
+void read_front_matter(std::span<Sheet> sheets, const Properties& properties, const RowJoiner& joiner,
+                       Figure& article);
 
 /// Fills in the DOI, date, journal and licence. Returns the copyright line.
-std::string read_imprint(std::span<const Sheet> sheets, const Properties& properties, const RowJoiner& joiner, Figure& article);
+std::string read_imprint(std::span<const Sheet> sheets, const Properties& properties, const RowJoiner& joiner,
+                         Figure& article);
 
 }  // namespace fovea::pdf

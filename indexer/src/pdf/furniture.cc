@@ -19,15 +19,20 @@ bool is_at_edge(const Box& box, const Sheet& sheet) {
 
 /// The numbers that begin lines, or with `at_end` end them, if they count upwards in a column of their own.
 std::vector<Line*> numbered_lines(Page& page, bool at_end) {
-    const auto outer = [&](const Line& line) -> const Span& { return at_end ? line.spans.back() : line.spans[0]; };
+    const auto outer = [&](const Line& line) -> const Span& {
+        return at_end ? line.spans.back() : line.spans[0];
+    };
     std::vector<Line*> numbered;
     for (Line& line : page.lines) {
         const Span& span = outer(line);
         const bool is_outside = at_end ? span.box.x0 > 0.82F * page.width : span.box.x1 < 0.18F * page.width;
-        if (line.turns == 0 && is_outside && span.text.size() < 6 && is_number(span.text) && !span.is_raised) numbered.push_back(&line);
+        if (line.turns == 0 && is_outside && span.text.size() < 6 && is_number(span.text) && !span.is_raised)
+            numbered.push_back(&line);
     }
     if (numbered.size() < 3) return {};
-    const auto inner_edge = [&](const Line* line) { return at_end ? outer(*line).box.x0 : outer(*line).box.x1; };
+    const auto inner_edge = [&](const Line* line) {
+        return at_end ? outer(*line).box.x0 : outer(*line).box.x1;
+    };
     std::ranges::sort(numbered, {}, inner_edge);
     const float edge = inner_edge(numbered[numbered.size() / 2]);
     std::erase_if(numbered, [&](const Line* line) { return std::abs(inner_edge(line) - edge) > 7; });
@@ -39,11 +44,13 @@ std::vector<Line*> numbered_lines(Page& page, bool at_end) {
     }
     for (const Line& line : page.lines) {
         crossing += std::ranges::count_if(line.spans, [&](const Span& span) {
-            return line.turns == 0 && !is_number(span.text) && (at_end ? span.box.x1 > edge : span.box.x0 < edge) &&
+            return line.turns == 0 && !is_number(span.text) &&
+                   (at_end ? span.box.x1 > edge : span.box.x0 < edge) &&
                    span.box.y0 > head_room * page.height && span.box.y1 < (1 - head_room) * page.height;
         });
     }
-    return steps >= 2 && 4 * steps >= 3 * (numbered.size() - 1) && crossing == 0 ? numbered : std::vector<Line*>();
+    return steps >= 2 && 4 * steps >= 3 * (numbered.size() - 1) && crossing == 0 ? numbered
+                                                                                 : std::vector<Line*>();
 }
 
 /// Its letters, so that the heads of two pages agree, and its distance from the nearer end of the page.
@@ -70,16 +77,19 @@ void find_running_heads(std::span<Sheet> sheets) {
             if (!may_be_head(row, sheet)) continue;
             const auto [letters, y] = head_key(row, sheet);
             size_t count = 0;
-            for (auto at = pages.lower_bound({letters, y - 1}); at != pages.upper_bound({letters, y + 1}); ++at)
+            for (auto at = pages.lower_bound({letters, y - 1}); at != pages.upper_bound({letters, y + 1});
+                 ++at)
                 count += at->second.size();
             // Left and right pages may differ. Short words may be the labels of figures that look alike.
-            const size_t least = letters.size() >= 12 ? std::min<size_t>(sheets.size() / 4, 4) : sheets.size() / 3;
+            const size_t least =
+                letters.size() >= 12 ? std::min<size_t>(sheets.size() / 4, 4) : sheets.size() / 3;
             if (count >= std::max<size_t>(2, least)) row.role = Row::Role::furniture;
         }
     }
 }
 
-/// Rules and logos that are level with a running head, or outside it, or repeated in the margins, and watermarks.
+/// Rules and logos that are level with a running head, or outside it, or repeated in the margins, and
+/// watermarks.
 void remove_ornaments(std::span<Sheet> sheets) {
     const auto place = [](const Box& box) {
         return std::array{std::lround(box.x0), std::lround(box.y0), std::lround(box.x1), std::lround(box.y1)};
@@ -87,7 +97,8 @@ void remove_ornaments(std::span<Sheet> sheets) {
     std::map<std::array<long, 4>, std::set<int>> pages;
     // A watermark is on every page, and so on the plainest.
     std::set<std::array<long, 4>> on_plainest;
-    for (const Mark& mark : std::ranges::min_element(sheets, {}, [](const Sheet& sheet) { return sheet.marks.size(); })->marks) {
+    for (const Mark& mark :
+         std::ranges::min_element(sheets, {}, [](const Sheet& sheet) { return sheet.marks.size(); })->marks) {
         if (mark.kind == Mark::Kind::shape && sheets.size() > 3) on_plainest.insert(place(mark.box));
     }
     const auto may_be_ornament = [&](const Mark& mark, const Sheet& sheet) {
@@ -106,11 +117,14 @@ void remove_ornaments(std::span<Sheet> sheets) {
             if (row.box.y0 > (1 - head_room) * sheet.height) bottom = std::min(bottom, row.box.y0 - 3);
         }
         std::erase_if(sheet.marks, [&](const Mark& mark) {
-            const size_t least = is_at_edge(mark.box, sheet) ? std::max<size_t>(2, (sheets.size() + 1) / 3) : sheets.size();
-            return may_be_ornament(mark, sheet) && (mark.box.y1 < top || mark.box.y0 > bottom || pages[place(mark.box)].size() >= least);
+            const size_t least =
+                is_at_edge(mark.box, sheet) ? std::max<size_t>(2, (sheets.size() + 1) / 3) : sheets.size();
+            return may_be_ornament(mark, sheet) &&
+                   (mark.box.y1 < top || mark.box.y0 > bottom || pages[place(mark.box)].size() >= least);
         });
         for (Row& row : sheet.rows) {
-            if ((row.box.y1 < top || row.box.y0 > bottom) && !read_label(row.text) && sheet.number > 1) row.role = Row::Role::furniture;
+            if ((row.box.y1 < top || row.box.y0 > bottom) && !read_label(row.text) && sheet.number > 1)
+                row.role = Row::Role::furniture;
         }
     }
 }

@@ -8,7 +8,8 @@ namespace {
 std::vector<unsigned char> darkest_channel(const Raster& raster) {
     std::vector<unsigned char> grey(raster.pixels.size() / 3);
     for (size_t i = 0; i < grey.size(); ++i)
-        grey[i] = std::ranges::min(std::span(reinterpret_cast<const unsigned char*>(&raster.pixels[3 * i]), 3));
+        grey[i] =
+            std::ranges::min(std::span(reinterpret_cast<const unsigned char*>(&raster.pixels[3 * i]), 3));
     return grey;
 }
 
@@ -26,7 +27,8 @@ void trace_scan(Sheet& sheet, File& file) {
     for (const Row& row : sheet.rows) {
         const Box text = intersection(padded(row.box, 2.5F), whole);
         for (int y = static_cast<int>(text.y0); y < static_cast<int>(text.y1) && text.width() > 0; ++y)
-            std::fill_n(&grey[y * raster.width + static_cast<int>(text.x0)], static_cast<int>(text.width()), *paper);
+            std::fill_n(&grey[y * raster.width + static_cast<int>(text.x0)], static_cast<int>(text.width()),
+                        *paper);
     }
     sheet.marks.clear();
     // The edges of a scan are often dark.
@@ -34,7 +36,8 @@ void trace_scan(Sheet& sheet, File& file) {
     for (int top = edge; top + cell < raster.height - edge; top += cell) {
         for (int left = edge; left + cell < raster.width - edge; left += cell) {
             int ink = 0;
-            for (int i = 0; i < cell * cell; ++i) ink += grey[(top + i / cell) * raster.width + left + i % cell] < *paper - 45 ? 1 : 0;
+            for (int i = 0; i < cell * cell; ++i)
+                ink += grey[(top + i / cell) * raster.width + left + i % cell] < *paper - 45 ? 1 : 0;
             const auto x = static_cast<float>(left), y = static_cast<float>(top);
             if (ink < least_ink) continue;
             if (!sheet.marks.empty() && sheet.marks.back().box.x1 == x && sheet.marks.back().box.y0 == y)
@@ -63,7 +66,8 @@ Box without_margins(const Box& figure, const Sheet& sheet, File& file) {
     std::optional<Box> ink;
     for (int i = 0; i < std::ssize(grey); ++i) {
         const std::div_t at = std::div(i, raster.width);
-        const auto x = figure.x0 + static_cast<float>(at.rem) / scale, y = figure.y0 + static_cast<float>(at.quot) / scale;
+        const auto x = figure.x0 + static_cast<float>(at.rem) / scale,
+                   y = figure.y0 + static_cast<float>(at.quot) / scale;
         if (grey[i] < 248) ink = hull(ink.value_or(Box{x, y, x, y}), {x, y, x, y});
     }
     return ink ? intersection(padded(*ink, 2 / scale), figure) : figure;

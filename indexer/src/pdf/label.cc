@@ -25,19 +25,23 @@ class LabelReader {
         if (peek() == 'S' && is_digit(peek(1)) && take({"s"})) number = "S" + take_digits();
         const std::string kind = take_kind();
         if (kind.empty()) return {};
-        const bool is_plural = kind == "figure" && (peek() == 's' || (peek() == 'S' && !is_digit(peek(1)))) && take({"s"});
+        const bool is_plural =
+            kind == "figure" && (peek() == 's' || (peek() == 'S' && !is_digit(peek(1)))) && take({"s"});
         size_t end = at_;
         const bool has_stop = take({"."});
         if (number.empty()) {
             number = take_number();
             if (!number.empty()) end = at_;
         }
-        if (number.empty() && (is_letter(char_at(end)) || is_plural || (kind != "figure" && kind != "table"))) return {};
+        if (number.empty() && (is_letter(char_at(end)) || is_plural || (kind != "figure" && kind != "table")))
+            return {};
         const int first = series.empty() && kind == "figure" && is_number(number) ? std::stoi(number) : 0;
         int last = first;
         // "Figures 2-4" share a plate, and "Figure 2-4" is in a second chapter.
-        if (LabelReader ahead = *this; first > 0 && (is_plural || peek() != ' ') && (ahead.take_dash() || (is_plural && ahead.take({",", "&", "and"})))) {
-            if (const std::string second = ahead.take_digits(); !second.empty() && second.size() < 4 && !is_letter(ahead.peek())) {
+        if (LabelReader ahead = *this; first > 0 && (is_plural || peek() != ' ') &&
+                                       (ahead.take_dash() || (is_plural && ahead.take({",", "&", "and"})))) {
+            if (const std::string second = ahead.take_digits();
+                !second.empty() && second.size() < 4 && !is_letter(ahead.peek())) {
                 *this = ahead;
                 number += '-' + second;
                 last = is_plural ? std::stoi(second) : 0;
@@ -49,12 +53,15 @@ class LabelReader {
             number += "-supplement" + take_digits();
             end = at_;
         }
-        Label label{std::string(text_.substr(0, end)), kind + (number.starts_with(series) ? "" : series) + number};
+        Label label{std::string(text_.substr(0, end)),
+                    kind + (number.starts_with(series) ? "" : series) + number};
         label.first = first;
         label.last = last;
         label.is_table = kind == "table";
-        label.is_supplementary = series == "S" || number.starts_with('S') || number.find("supplement") != std::string::npos;
-        label.has_mark = take({".", ":", "|", "│", "．", "：", "•", "▪", "▶", "►"}) || (end < at_ && has_stop);
+        label.is_supplementary =
+            series == "S" || number.starts_with('S') || number.find("supplement") != std::string::npos;
+        label.has_mark =
+            take({".", ":", "|", "│", "．", "：", "•", "▪", "▶", "►"}) || (end < at_ && has_stop);
         label.has_mark = take_dash() || take({"|"}) || label.has_mark;
         if (number.empty() && !label.has_mark && !label.is_table) return {};
         skip_spaces();
@@ -92,13 +99,17 @@ class LabelReader {
     bool take_dash() { return take({"-", "–", "—", "−", "‐"}); }
 
     std::string take_kind() {
-        if (take({"figure", "figura", "figuur", "figur", "fig", "abbildung", "abb", "rycina", "ryc", "Şekil", "gambar", "Рисунок", "Рис", "图", "図", "그림"}))
+        if (take({"figure", "figura", "figuur", "figur", "fig", "abbildung", "abb", "rycina", "ryc", "Şekil",
+                  "gambar", "Рисунок", "Рис", "图", "図", "그림"}))
             return "figure";
         if (take({"scheme", "esquema"})) return "scheme";
         if (take({"plate"})) return "plate";
         if (take({"chart", "graph", "gráfico", "grÁfico"})) return "chart";
         if (take({"photograph", "photo", "picture", "image"})) return "image";
-        return take({"tableau", "tabelle", "table", "tabela", "tabla", "tab", "quadro", "cuadro", "Таблица", "表"}) ? "table" : "";
+        return take({"tableau", "tabelle", "table", "tabela", "tabla", "tab", "quadro", "cuadro", "Таблица",
+                     "表"})
+                   ? "table"
+                   : "";
     }
 
     std::string take_digits() {
@@ -122,7 +133,9 @@ class LabelReader {
         }
         const size_t digits = take_digits().size();
         // "F I G U R E 1 0".
-        if (digits == 1 && text_.size() > 1 && text_[1] == ' ' && peek() == ' ' && is_digit(peek(1)) && char_at(at_ + 2) == ' ') take_digits();
+        if (digits == 1 && text_.size() > 1 && text_[1] == ' ' && peek() == ' ' && is_digit(peek(1)) &&
+            char_at(at_ + 2) == ' ')
+            take_digits();
         while (peek() == '.' && is_digit(peek(1)) && (!is_digit(peek(2)) || !is_digit(peek(3)))) {
             const size_t stop = at_++;
             take_digits();

@@ -12,7 +12,8 @@ struct Label {
     /// The same however it is abbreviated: "figure2", "scheme1", "figureS2", "figure2-supplement1".
     std::string key;
     size_t length = 0;  ///< Up to the caption's first word.
-    int first = 0, last = 0;  ///< The numbers of the main figures that it stands for: 2 and 4 in "Figures 2-4".
+    int first = 0,
+        last = 0;  ///< The numbers of the main figures that it stands for: 2 and 4 in "Figures 2-4".
     bool is_table = false, is_supplementary = false;
     bool has_mark = false;  ///< A stop, a colon, a bar or a dash follows it.
 };

@@ -18,7 +18,12 @@ std::string serialised(const Contents& contents) {
     out.varint(contents.is_graphic ? 1 : 0);
     out.fixed(contents.hash);
     for (const PrintedFigure& figure : contents.figures) {
-        out.text(figure_to_json({.id = figure.key, .label = figure.label, .caption = figure.caption, .mentions = figure.mentions, .page = figure.place.page, .page_box = figure.place.box}));
+        out.text(figure_to_json({.id = figure.key,
+                                 .label = figure.label,
+                                 .caption = figure.caption,
+                                 .mentions = figure.mentions,
+                                 .page = figure.place.page,
+                                 .page_box = figure.place.box}));
         out.varint(figure.place.turns);
         out.varint(figure.is_supplementary ? 1 : 0);
     }
@@ -38,14 +43,20 @@ Figure composed_record(std::string_view json) {
 }  // namespace
 
 Contents read_pdf(std::string_view bytes, Extent extent) {
-    const std::string answer = run_isolated([&] { return serialised(contents_of(bytes, extent)); }, "a PDF", limits::pdf_seconds, limits::pdf_memory);
+    const std::string answer = run_isolated([&] { return serialised(contents_of(bytes, extent)); }, "a PDF",
+                                            limits::pdf_seconds, limits::pdf_memory);
     ByteReader in(answer);
-    Contents contents{composed_record(in.text()), std::string(in.text()), {}, in.varint() != 0, in.fixed<std::uint64_t>()};
+    Contents contents{
+        composed_record(in.text()), std::string(in.text()), {}, in.varint() != 0, in.fixed<std::uint64_t>()};
     contents.shared.id.clear();
     while (!in.at_end()) {
         Figure figure = composed_record(in.text());
-        contents.figures.push_back({figure.id, figure.label, figure.caption, std::move(figure.mentions),
-                                    {figure.page, figure.page_box, static_cast<unsigned>(in.varint())}, in.varint() != 0});
+        contents.figures.push_back({figure.id,
+                                    figure.label,
+                                    figure.caption,
+                                    std::move(figure.mentions),
+                                    {figure.page, figure.page_box, static_cast<unsigned>(in.varint())},
+                                    in.varint() != 0});
     }
     return contents;
 }

@@ -26,8 +26,8 @@ struct Contents {
 
 enum class Extent { whole, first_pages };
 
-/// In a process of its own, within the limits. Throws Error for a PDF that is damaged, encrypted, over a limit, or
-/// without text.
+/// In a process of its own, within the limits. Throws Error for a PDF that is damaged, encrypted, over a
+/// limit, or without text.
 Contents read_pdf(std::string_view bytes, Extent extent = Extent::whole);
 
 /// The same, in this process and without the limits on time and memory.

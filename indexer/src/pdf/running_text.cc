@@ -12,9 +12,11 @@ using Role = Row::Role;
 
 bool continues_block(const Row& upper, const Row& lower, const BodyType& body) {
     const float em = upper.size, pitch = pitch_between(upper, lower);
-    const bool is_aligned = std::abs(upper.box.x0 - lower.box.x0) < 4 * em || std::abs(upper.box.x1 - lower.box.x1) < em ||
+    const bool is_aligned = std::abs(upper.box.x0 - lower.box.x0) < 4 * em ||
+                            std::abs(upper.box.x1 - lower.box.x1) < em ||
                             std::abs(upper.box.centre().x - lower.box.centre().x) < em;
-    const bool is_double_spaced = body.pitch > 1.45F * body.size && pitch < 1.12F * body.pitch * em / body.size;
+    const bool is_double_spaced =
+        body.pitch > 1.45F * body.size && pitch < 1.12F * body.pitch * em / body.size;
     return std::abs(lower.size - em) < 0.06F * em && is_aligned && (pitch < 1.62F * em || is_double_spaced) &&
            std::abs(upper.bold_share - lower.bold_share) < 0.93F;
 }
@@ -33,21 +35,24 @@ void gather_blocks(Sheet& sheet, const BodyType& body) {
     for (size_t i = 0; i < sheet.rows.size(); ++i) {
         if (is_continuation[i] || !sheet.rows[i].is(Role::loose) || sheet.rows[i].turns != 0) continue;
         Block& block = sheet.blocks.emplace_back();
-        for (Row* row = &sheet.rows[i]; row != nullptr; row = next[row - sheet.rows.data()]) block.push_back(row);
+        for (Row* row = &sheet.rows[i]; row != nullptr; row = next[row - sheet.rows.data()])
+            block.push_back(row);
     }
 }
 
 bool is_prose(const Block& block, const Sheet& sheet, const BodyType& body) {
     const Box box = box_of(block);
     const auto wordy = std::ranges::count_if(block, &Row::is_wordy);
-    const auto wide = std::ranges::count_if(block, [](const Row* row) { return row->is_wordy && row->box.width() > 24 * row->size; });
-    const bool is_body = std::ranges::any_of(block, [&](const Row* row) { return row->is_wordy && body.sets(*row); });
+    const auto wide = std::ranges::count_if(
+        block, [](const Row* row) { return row->is_wordy && row->box.width() > 24 * row->size; });
+    const bool is_body =
+        std::ranges::any_of(block, [&](const Row* row) { return row->is_wordy && body.sets(*row); });
     if (wordy == 0) return false;
-    if (is_body && body.is_margin(box.x0)) return true;
+    if (is_body && body.is_margin(box.x0) && (block.size() > 1 || box.width() > 22 * body.size)) return true;
     if (wide < 2 && wordy < (is_body ? 2 : 4)) return false;
     // The boxes of a flow chart hold sentences too, but few.
     return wide >= 5 || sheet.is_scan || std::ranges::none_of(sheet.marks, [&](const Mark& mark) {
-               return holds(padded(mark.box, 2), box) && mark.box.area() < 0.8F * sheet.width * sheet.height;
+               return padded(mark.box, 2).holds(box) && mark.box.area() < 0.8F * sheet.width * sheet.height;
            });
 }
 
@@ -85,10 +90,12 @@ std::string with_plain_hyphens(std::string text) {
 
 void find_prose(Sheet& sheet, const BodyType& body) {
     gather_blocks(sheet, body);
-    for (const auto& [role, has_role] : {std::pair(Role::prose, &is_prose), std::pair(Role::heading, &is_heading)}) {
+    for (const auto& [role, has_role] :
+         {std::pair(Role::prose, &is_prose), std::pair(Role::heading, &is_heading)}) {
         for (const Block& block : sheet.blocks) {
             if (!block[0]->is(Role::loose) || !has_role(block, sheet, body)) continue;
-            const bool is_note = role == Role::prose && block.size() <= 5 && block[0]->size < body.size - 0.3F;
+            const bool is_note =
+                role == Role::prose && block.size() <= 5 && block[0]->size < body.size - 0.3F;
             for (Row* row : block) row->role = is_note ? Role::note : role;
         }
     }
@@ -104,17 +111,21 @@ RowJoiner::RowJoiner(std::span<const Sheet> sheets) {
             std::string_view previous;
             for (size_t at = 0; at < text.size();) {
                 const std::string_view word = word_at_start(std::string_view(text).substr(at));
-                const bool is_part = (at == 0 && follows_break) || (is_broken && at + word.size() + 1 == text.size());
+                const bool is_part =
+                    (at == 0 && follows_break) || (is_broken && at + word.size() + 1 == text.size());
                 if (!word.empty() && !is_part) words_.emplace(word);
-                if (!word.empty() && !previous.empty() && text[at - 1] == '-') words_.emplace(previous.begin(), word.end());
+                if (!word.empty() && !previous.empty() && text[at - 1] == '-')
+                    words_.emplace(previous.begin(), word.end());
                 previous = word;
                 at += word.size() + 1;
             }
             if (is_broken && row.below >= 0)
-                mended.push_back(std::string(word_at_end(std::string_view(text).substr(0, text.size() - 1))) + lower_case(word_at_start(sheet.rows[row.below].text)));
+                mended.push_back(std::string(word_at_end(std::string_view(text).substr(0, text.size() - 1))) +
+                                 lower_case(word_at_start(sheet.rows[row.below].text)));
         }
     }
-    const size_t known = std::ranges::count_if(mended, [&](const std::string& word) { return words_.contains(word); });
+    const size_t known =
+        std::ranges::count_if(mended, [&](const std::string& word) { return words_.contains(word); });
     breaks_words_ = 5 * known >= mended.size();
 }
 
@@ -122,8 +133,8 @@ bool RowJoiner::keeps_hyphen(std::string_view before, std::string_view after) co
     const std::string first = lower_case(before), second = lower_case(after);
     if (words_.contains(first + '-' + second)) return true;
     if (words_.contains(first + second)) return false;
-    if (!breaks_words_ || before.size() < 2 || after.size() < 2 || is_digit(before.back()) || is_digit(after[0]) ||
-        is_upper(before.back()) != is_upper(after[0]))
+    if (!breaks_words_ || before.size() < 2 || after.size() < 2 || is_digit(before.back()) ||
+        is_digit(after[0]) || is_upper(before.back()) != is_upper(after[0]))
         return true;
     return first.size() > 2 && second.size() > 3 && words_.contains(first) && words_.contains(second);
 }
@@ -135,7 +146,8 @@ void RowJoiner::append(std::string& text, const Row& row) const {
     const std::string_view after = word_at_start(start);
     if (hyphen > 0 && !before.empty() && after != "and" && after != "or") {
         if (!keeps_hyphen(before, after)) text.resize(text.size() - hyphen);
-    } else if (!text.empty() && !((text.ends_with('/') || text.ends_with("–")) && text.rfind(' ') + 4 < text.size() + (text.ends_with('/') ? 2 : 0))) {
+    } else if (!text.empty() && !((text.ends_with('/') || text.ends_with("–")) &&
+                                  text.rfind(' ') + 4 < text.size() + (text.ends_with('/') ? 2 : 0))) {
         text += ' ';
     }
     for (const Span* last = nullptr; const Span& span : row.spans) {
@@ -156,7 +168,8 @@ std::string RowJoiner::text_of(const Block& block) const {
 
 std::vector<std::string> passages_of(std::span<const Sheet> sheets, const RowJoiner& joiner) {
     std::vector<std::string> passages;
-    // For each size of type, the passage that stopped in the middle of a sentence. Footnotes may come between.
+    // For each size of type, the passage that stopped in the middle of a sentence. Footnotes may come
+    // between.
     std::map<long, size_t> unfinished;
     for (const Sheet& sheet : sheets) {
         for (const Block& block : sheet.blocks) {
@@ -164,7 +177,8 @@ std::vector<std::string> passages_of(std::span<const Sheet> sheets, const RowJoi
             if (first.is(Role::figure) || first.is(Role::caption)) continue;
             const auto open = unfinished.find(std::lround(2 * first.size));
             const bool is_prose = first.is(Role::prose) || first.is(Role::note);
-            const bool is_running = is_prose || (first.is(Role::heading) && first.bold_share < 0.5F && ends_sentence(block.back()->text));
+            const bool is_running = is_prose || (first.is(Role::heading) && first.bold_share < 0.5F &&
+                                                 ends_sentence(block.back()->text));
             const bool continues = is_running && open != unfinished.end();
             const size_t index = continues ? open->second : passages.size();
             if (continues)

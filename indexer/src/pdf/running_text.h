@@ -9,7 +9,8 @@ namespace fovea::pdf {
 /// Gathers the rows that are still loose into blocks, and says which are prose and which headings.
 void find_prose(Sheet& sheet, const BodyType& body);
 
-/// Joins rows into text. The article's own words tell a hyphen that belongs to a word from one that breaks it.
+/// Joins rows into text. The article's own words tell a hyphen that belongs to a word from one that breaks
+/// it.
 class RowJoiner {
   public:
     explicit RowJoiner(std::span<const Sheet> sheets);

@@ -26,6 +26,15 @@ void even_out_sizes(std::vector<Line>& lines) {
     }
 }
 
+/// OCR misreads the G of small capitals: "Ficure 2", "Fie. 2".
+void mend_label(Line& line) {
+    std::string& word = line.spans[0].text;
+    if (word.size() < 4 || word[0] != 'F' || line.spans.size() < 2 || !is_digit(line.spans[1].text[0]))
+        return;
+    const std::string ending = lower_case(word.substr(3));
+    if (ending == "." || ending.starts_with("ure")) word = ending == "." ? "Fig." : "Figure";
+}
+
 }  // namespace
 
 Row::Row(Line line) : Line(std::move(line)) {
@@ -42,9 +51,12 @@ Row::Row(Line line) : Line(std::move(line)) {
     family = commonest(families, 0);
     bold_share = static_cast<float>(bold) / std::max<size_t>(all, 1);
     // The first byte of a character beyond ASCII counts as a letter. Chinese and Japanese have no spaces.
-    const auto from = [&](unsigned char lead) { return std::ranges::count_if(text, [=](unsigned char c) { return c >= lead; }); };
+    const auto from = [&](unsigned char lead) {
+        return std::ranges::count_if(text, [=](unsigned char c) { return c >= lead; });
+    };
     const size_t small_letters = std::ranges::count_if(text, is_lower) + from(0xC0);
-    is_wordy = (words >= 4 && small_letters >= 20 && 2 * small_letters > all - from(0x80) + from(0xC0)) || from(0xE3) >= 14;
+    is_wordy = (words >= 4 && small_letters >= 20 && 2 * small_letters > all - from(0x80) + from(0xC0)) ||
+               from(0xE3) >= 14;
 }
 
 Box box_of(const Block& block) {
@@ -54,10 +66,18 @@ Box box_of(const Block& block) {
 }
 
 Sheet::Sheet(Page page, int number)
-    : number(number), width(page.width), height(page.height), is_scan(page.is_scan), marks(std::move(page.marks)), hidden_text(std::move(page.hidden_text)) {
+    : number(number),
+      width(page.width),
+      height(page.height),
+      is_scan(page.is_scan),
+      marks(std::move(page.marks)),
+      hidden_text(std::move(page.hidden_text)) {
     if (is_scan) even_out_sizes(page.lines);
     rows.reserve(page.lines.size());
-    for (Line& line : page.lines) rows.emplace_back(std::move(line));
+    for (Line& line : page.lines) {
+        if (is_scan) mend_label(line);
+        rows.emplace_back(std::move(line));
+    }
 }
 
 void Sheet::turn(int quarter_turns) {
@@ -84,7 +104,8 @@ void Sheet::link_rows() {
             float reach = 4 * row.size, most_shared = 0;
             for (auto next = at + 1; next != order.end(); ++next) {
                 const Row& other = rows[*next];
-                const float pitch = std::abs(pitch_between(row, other)), shared = shared_width(row.box, other.box);
+                const float pitch = std::abs(pitch_between(row, other)),
+                            shared = shared_width(row.box, other.box);
                 if (pitch > reach) break;
                 if (pitch < 0.6F * std::max(row.size, other.size) || shared <= most_shared) continue;
                 row.*neighbour = *next;

@@ -9,7 +9,9 @@ struct TablePart {
     const Mark* mark = nullptr;
     const Row* row = nullptr;
 
-    bool is_ruling() const { return mark != nullptr && mark->kind <= Mark::Kind::rectangle && box.width() > 15; }
+    bool is_ruling() const {
+        return mark != nullptr && mark->kind <= Mark::Kind::rectangle && box.width() > 15;
+    }
 };
 
 Box mirrored(const Box& box, bool is_above) {
@@ -20,7 +22,9 @@ std::vector<TablePart> parts_beyond(const Sheet& sheet, const Box& caption, bool
     std::vector<TablePart> parts;
     for (const Mark& mark : sheet.marks) parts.push_back({mirrored(mark.box, is_above), &mark});
     for (const Row& row : sheet.rows) parts.push_back({mirrored(row.box, is_above), nullptr, &row});
-    std::erase_if(parts, [edge = mirrored(caption, is_above).y1](const TablePart& part) { return part.box.y0 < edge - 3; });
+    std::erase_if(parts, [edge = mirrored(caption, is_above).y1](const TablePart& part) {
+        return part.box.y0 < edge - 3;
+    });
     std::ranges::stable_sort(parts, {}, [](const TablePart& part) { return part.box.y0; });
     return parts;
 }
@@ -41,9 +45,11 @@ TableExtent table_extent(const Sheet& sheet, const Box& caption, bool is_above, 
         if (shared_width(part.box, reached) < -2) continue;
         const bool is_enclosed = table.ruled && part.box.y1 <= table.ruled->y1;
         if (!is_enclosed && part.row != nullptr &&
-            (part.row->is(Row::Role::caption) || (part.row->is(Row::Role::prose) && body.sets(*part.row) && body.is_margin(part.box.x0))))
+            (part.row->is(Row::Role::caption) ||
+             (part.row->is(Row::Role::prose) && body.sets(*part.row) && body.is_margin(part.box.x0))))
             break;
-        if (!is_enclosed && part.mark != nullptr && part.mark->kind > Mark::Kind::rectangle && std::min(part.box.width(), part.box.height()) > 20)
+        if (!is_enclosed && part.mark != nullptr && part.mark->kind > Mark::Kind::rectangle &&
+            std::min(part.box.width(), part.box.height()) > 20)
             break;
         if (part.is_ruling()) {
             if (!table.ruled) table.first_gap = part.box.y0 - mirrored(caption, is_above).y1;
@@ -63,18 +69,22 @@ TableExtent table_extent(const Sheet& sheet, const Box& caption, bool is_above, 
 }  // namespace
 
 std::optional<Box> take_table(Sheet& sheet, const Caption& caption, const BodyType& body) {
-    const TableExtent below = table_extent(sheet, caption.box, false, body), above = table_extent(sheet, caption.box, true, body);
+    const TableExtent below = table_extent(sheet, caption.box, false, body),
+                      above = table_extent(sheet, caption.box, true, body);
     // Most captions head their tables.
-    std::optional<Box> table = above.first_gap < 15 && above.first_gap + 4 < below.first_gap ? above.ruled : below.ruled;
+    std::optional<Box> table =
+        above.first_gap < 15 && above.first_gap + 4 < below.first_gap ? above.ruled : below.ruled;
     if (!table) return {};
-    std::erase_if(sheet.marks, [&](const Mark& mark) { return holds(padded(*table, 2), mark.box); });
+    std::erase_if(sheet.marks, [&](const Mark& mark) { return padded(*table, 2).holds(mark.box); });
     for (Row& row : sheet.rows) {
         if (!row.is(Row::Role::caption) && table->contains(row.box.centre())) row.role = Row::Role::table;
     }
     // Its notes.
     for (const Block& block : sheet.blocks) {
         const Box box = box_of(block);
-        if ((!block[0]->is(Row::Role::loose) && !block[0]->is(Row::Role::note)) || box.y0 < table->y1 - 2 || box.y0 > table->y1 + 9 || shared_width(box, *table) < 0.8F * box.width()) continue;
+        if ((!block[0]->is(Row::Role::loose) && !block[0]->is(Row::Role::note)) || box.y0 < table->y1 - 2 ||
+            box.y0 > table->y1 + 9 || shared_width(box, *table) < 0.8F * box.width())
+            continue;
         for (Row* row : block) row->role = Row::Role::table;
     }
     return table;

@@ -192,7 +192,8 @@ std::vector<fs::path> ArchiveTree::files_in(const fs::path& folder) const {
     return files;
 }
 
-std::string read_archived(const fs::path& archive, const fs::path& member, std::uint64_t limit, std::string_view kind) {
+std::string read_archived(const fs::path& archive, const fs::path& member, std::uint64_t limit,
+                          std::string_view kind) {
     for (ArchiveCursor cursor(archive); cursor.next();) {
         if (cursor.path() == member) return read_all(cursor.stream(), limit, kind, cursor.size());
     }
@@ -205,12 +206,17 @@ bool holds_archive(const fs::path& file, std::string_view start) {
     };
     if (start.size() >= 262 && start.substr(257, 5) == "ustar") return true;
     const bool is_zip = start.starts_with("PK\3\4");
-    if (!is_zip && !starts_with_any({"\x1F\x8B", "BZh", "\xFD" "7zXZ", "\x28\xB5\x2F\xFD"})) return false;
+    if (!is_zip && !starts_with_any({"\x1F\x8B", "BZh",
+                                     "\xFD"
+                                     "7zXZ",
+                                     "\x28\xB5\x2F\xFD"}))
+        return false;
     ArchiveCursor cursor(file);
     if (!is_zip) return cursor.next();
     while (cursor.next()) {
         const fs::path name = cursor.path().lexically_relative(file);
-        if (name == "[Content_Types].xml" || name.parent_path() == "META-INF" || name == "Index/Document.iwa") return false;
+        if (name == "[Content_Types].xml" || name.parent_path() == "META-INF" || name == "Index/Document.iwa")
+            return false;
     }
     return true;
 }

@@ -49,7 +49,8 @@ class ArchiveTree final : public FileTree {
 };
 
 /// One member, without listing the archive first. Throws Error as read_all() does.
-std::string read_archived(const fs::path& archive, const fs::path& member, std::uint64_t limit, std::string_view kind);
+std::string read_archived(const fs::path& archive, const fs::path& member, std::uint64_t limit,
+                          std::string_view kind);
 
 /// Whether a file that starts with these bytes is a tar, compressed or not, or a zip. The zips that office
 /// programs save are not.

@@ -17,7 +17,8 @@ bool read_archive(const Document& document, FigureOutlet& outlet) {
         throw Error("an archive within an archive is not read; unpack the outer one");
     const size_t before = outlet.count();
     ArchiveTree archive(document.path);
-    read_last_documents(archive, read_documents(archive, archive.files(), document.input, outlet), document.input, outlet);
+    read_last_documents(archive, read_documents(archive, archive.files(), document.input, outlet),
+                        document.input, outlet);
     // The document that describes the last images may be in the part that is missing.
     if (archive.is_cut_short() && !archive.files().empty())
         outlet.described.add_article_folder(archive.files().back().parent_path());
@@ -32,7 +33,9 @@ bool read_archive(const Document& document, FigureOutlet& outlet) {
 
 }  // namespace
 
-extern const Reader archive_reader{
-    .extensions = archive_extensions, .read = read_archive, .survey = survey_archive, .recognises = holds_archive};
+extern const Reader archive_reader{.extensions = archive_extensions,
+                                   .read = read_archive,
+                                   .survey = survey_archive,
+                                   .recognises = holds_archive};
 
 }  // namespace fovea::readers

@@ -102,7 +102,8 @@ HeldBytes hold_pdf(const std::filesystem::path& file) {
     check_size(size, limits::pdf_bytes, "a PDF");
     void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(open_handle(file).get()), 0);
     if (start == MAP_FAILED) throw_system_error();
-    return {{static_cast<const char*>(start), size}, std::shared_ptr<void>(start, [size](void* mapped) { munmap(mapped, size); })};
+    return {{static_cast<const char*>(start), size},
+            std::shared_ptr<void>(start, [size](void* mapped) { munmap(mapped, size); })};
 }
 
 std::string origin_of(const std::filesystem::path& file, size_t line) {

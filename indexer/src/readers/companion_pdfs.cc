@@ -29,8 +29,8 @@ std::vector<fs::path> pdfs_named_by(const Article& article, const Document& docu
     std::vector<fs::path> files;
     for (const std::string& name : article.own_pdfs) {
         const fs::path file = document.folder() / fs::path(name).filename();
-        if (content_extension(file) == ".pdf" && std::ranges::count(files, file) == 0 && document.tree.size(file) > 0 &&
-            document.tree.is_within(file, document.folder()))
+        if (content_extension(file) == ".pdf" && std::ranges::count(files, file) == 0 &&
+            document.tree.size(file) > 0 && document.tree.is_within(file, document.folder()))
             files.push_back(file);
     }
     return files;
@@ -40,12 +40,14 @@ std::vector<fs::path> pdfs_named_by(const Article& article, const Document& docu
 
 void CompanionPdfs::add_pdf(const Document& pdf) {
     // A link may lead to a file that the reading will refuse.
-    if (pdf.is_named() || pdf.tree.is_within(pdf.path, pdf.input.path)) pdfs_.push_back({pdf.path, pdf.on_disk()});
+    if (pdf.is_named() || pdf.tree.is_within(pdf.path, pdf.input.path))
+        pdfs_.push_back({pdf.path, pdf.on_disk()});
 }
 
 void CompanionPdfs::add_article(const Article& article, const Document& document) {
     for (const fs::path& file : pdfs_named_by(article, document)) named_.insert(file);
-    for (const std::string& key : companion_keys(article.shared, false)) article_keys_.insert(std::hash<std::string>()(key));
+    for (const std::string& key : companion_keys(article.shared, false))
+        article_keys_.insert(std::hash<std::string>()(key));
 }
 
 bool CompanionPdfs::is_companion(const fs::path& pdf) const {
@@ -60,7 +62,8 @@ bool CompanionPdfs::is_companion(const Figure& printed) const {
 
 FileTree& CompanionPdfs::tree_of(const Listed& pdf) {
     if (pdf.on_disk == pdf.path) return disk_;
-    if (!last_archive_ || last_archive_->on_disk(pdf.path) != pdf.on_disk) last_archive_ = std::make_unique<ArchiveTree>(pdf.on_disk);
+    if (!last_archive_ || last_archive_->on_disk(pdf.path) != pdf.on_disk)
+        last_archive_ = std::make_unique<ArchiveTree>(pdf.on_disk);
     return *last_archive_;
 }
 
@@ -70,8 +73,10 @@ void CompanionPdfs::identify() {
         const Listed& pdf = pdfs_[i];
         if (named_.contains(pdf.path)) continue;
         try {
-            const Figure printed = is_companion(pdf.path) ? Figure{.article = pmc_id_in_name(pdf.path)}
-                                                          : PdfSource(tree_of(pdf), pdf.path, pdf::Extent::first_pages).contents.shared;
+            const Figure printed =
+                is_companion(pdf.path)
+                    ? Figure{.article = pmc_id_in_name(pdf.path)}
+                    : PdfSource(tree_of(pdf), pdf.path, pdf::Extent::first_pages).contents.shared;
             for (const std::string& key : companion_keys(printed, true)) identified.emplace(key, i);
         } catch (const Error&) {
             continue;  // It is refused when its own turn comes.
@@ -79,7 +84,8 @@ void CompanionPdfs::identify() {
     }
 }
 
-void CompanionPdfs::complete(Article& article, const std::vector<bool>& lacks_picture, const Document& document,
+void CompanionPdfs::complete(Article& article, const std::vector<bool>& lacks_picture,
+                             const Document& document,
                              const std::function<void(const Document&, const std::string&)>& refuse) {
     const bool lacks_figures = article.figures.empty() && !article.has_body;
     if (!lacks_figures && std::ranges::count(lacks_picture, true) == 0) return;
@@ -100,7 +106,8 @@ void CompanionPdfs::complete(Article& article, const std::vector<bool>& lacks_pi
     if (!identified_) identify();
     std::set<size_t> candidates;
     for (const std::string& key : companion_keys(article.shared, false)) {
-        for (auto [found, end] = identified_->equal_range(key); found != end; ++found) candidates.insert(found->second);
+        for (auto [found, end] = identified_->equal_range(key); found != end; ++found)
+            candidates.insert(found->second);
     }
     for (const size_t i : candidates) {
         if (complete_from(tree_of(pdfs_[i]), pdfs_[i].path, {pdfs_[i].path, pdfs_[i].path})) return;

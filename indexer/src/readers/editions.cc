@@ -80,7 +80,8 @@ void Editions::add(const PmcMetadata& metadata, const Document& document) {
 
 bool Editions::is_shared_doi(const Figure& printed) {
     const std::string title = name_key(printed.title).substr(0, 20);
-    return !printed.doi.empty() && printed_titles_.try_emplace(lower_case(printed.doi), title).first->second != title;
+    return !printed.doi.empty() &&
+           printed_titles_.try_emplace(lower_case(printed.doi), title).first->second != title;
 }
 
 void Editions::settle() {

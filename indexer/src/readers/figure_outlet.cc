@@ -62,7 +62,8 @@ void settle_place(Figure& figure) {
     if (figure.page > 0 && content_extension(figure.image) == ".pdf") {
         figure.image = ImageReference{figure.image, "", PdfPlace{figure.page, figure.page_box}}.text();
     } else if (figure.image.find('#') != std::string::npos) {
-        const PdfPlace place = ImageReference::parse(figure.image).place.value_or(PdfPlace{figure.page, figure.page_box});
+        const PdfPlace place =
+            ImageReference::parse(figure.image).place.value_or(PdfPlace{figure.page, figure.page_box});
         figure.page = place.page;
         figure.page_box = place.box;
     }
@@ -227,7 +228,8 @@ void FigureOutlet::account_for_files(const Article& article, const Document& doc
     for (const std::string& name : article.attachments) {
         const fs::path beside = document.folder() / fs::path(name).filename();
         described.add_supplement(beside);
-        if (const fs::path pdf = beside.native() + ".pdf"; document.tree.size(pdf) > 0) described.add_supplement(pdf);
+        if (const fs::path pdf = beside.native() + ".pdf"; document.tree.size(pdf) > 0)
+            described.add_supplement(pdf);
         if (const fs::path file = (document.folder() / name).lexically_normal();
             is_below(file, document.folder()))
             described.add_supplement(file);
@@ -249,7 +251,8 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
         ++contents.images;
         lacks_picture[picture.figure - article.figures.data()] = false;
         described.add_article_folder(picture.image.parent_path());
-        if (const fs::path form = fs::path(picture.image).replace_extension(".pdf"); document.tree.size(form) > 0)
+        if (const fs::path form = fs::path(picture.image).replace_extension(".pdf");
+            document.tree.size(form) > 0)
             described.add_supplement(form);
     }
     const Editions::Choice choice = survey.editions.choose(article, document);
@@ -257,7 +260,9 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
     if (choice.is_superseded) return pass_over("older version");
     if (!is_first_copy(id, contents, document, line)) return;
     if (!article.is_pdf) {
-        survey.companions.complete(article, lacks_picture, document, [this](const Document& pdf, const std::string& cause) { refuse(pdf, 0, cause); });
+        survey.companions.complete(
+            article, lacks_picture, document,
+            [this](const Document& pdf, const std::string& cause) { refuse(pdf, 0, cause); });
         if (pictures.empty()) pictures = pictures_of(article, document);
     }
 
@@ -265,7 +270,8 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
     SourceArticle whole{id, shared.pmid, shared.doi, article_ids(article, document), choice.edition};
     whole.file = document.on_disk();
     whole.text_is_from_pdf = article.is_pdf;
-    for (const Picture& picture : pictures) whole.figure_texts.emplace_back(picture.figure->label, picture.figure->caption);
+    for (const Picture& picture : pictures)
+        whole.figure_texts.emplace_back(picture.figure->label, picture.figure->caption);
     std::erase(whole.lesser_ids, id);
     for (const Picture& picture : pictures)
         whole.figure_ids.push_back(article.keeps_figure_ids ? picture.id
@@ -289,7 +295,14 @@ void FigureOutlet::add_article(Article article, const Document& document, size_t
         figure.caption = part.caption;
         figure.mentions = part.mentions;
         set_license(figure, with_notice(stricter(part.license, of_article), part.caption, article.owners));
-        add({.figure = std::move(figure), .load_image = part.print.draw, .image_stamp = part.print.stamp, .from_whole_article = true, .image_hash = part.print.hash, .bytes_held = part.print.bytes_held, .text_is_from_pdf = article.is_pdf}, document, line);
+        add({.figure = std::move(figure),
+             .load_image = part.print.draw,
+             .image_stamp = part.print.stamp,
+             .from_whole_article = true,
+             .image_hash = part.print.hash,
+             .bytes_held = part.print.bytes_held,
+             .text_is_from_pdf = article.is_pdf},
+            document, line);
     }
 }
 

@@ -14,8 +14,9 @@ namespace fovea::readers {
 namespace {
 
 /// The best first. Publishers put a GIF beside a figure as its thumbnail.
-constexpr auto image_extensions = std::to_array<std::string_view>(
-    {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".jp2", ".j2k", ".jpx", ".jpf", ".bmp", ".svg", ".pdf", ".gif"});
+constexpr auto image_extensions =
+    std::to_array<std::string_view>({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".jp2", ".j2k",
+                                     ".jpx", ".jpf", ".bmp", ".svg", ".pdf", ".gif"});
 
 size_t extension_rank(const fs::path& file) {
     return std::ranges::find(image_extensions, lower_case(file.extension().native())) -
@@ -44,7 +45,8 @@ bool is_below(const fs::path& path, const fs::path& folder) {
 
 std::string image_stem(const fs::path& file) {
     // An article may name a drawing or a print format of which its package has a bitmap.
-    constexpr auto other_formats = std::to_array<std::string_view>({".eps", ".pdf", ".ps", ".ai", ".emf", ".wmf", ".psd"});
+    constexpr auto other_formats =
+        std::to_array<std::string_view>({".eps", ".pdf", ".ps", ".ai", ".emf", ".wmf", ".psd"});
     const bool has_extension =
         is_image(file) || std::ranges::count(other_formats, lower_case(file.extension().native())) > 0;
     return lower_case((has_extension ? file.stem() : file.filename()).native());

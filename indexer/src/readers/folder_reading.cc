@@ -38,7 +38,7 @@ void survey_documents(FileTree& tree, const std::vector<fs::path>& files, const 
 }
 
 std::vector<fs::path> read_documents(FileTree& tree, const std::vector<fs::path>& files, const Input& input,
-                    FigureOutlet& outlet) {
+                                     FigureOutlet& outlet) {
     std::vector<const Reader*> readers;
     readers.reserve(files.size());
     for (const fs::path& file : files) readers.push_back(reader_for(Document{tree, file, input}));
@@ -63,14 +63,17 @@ std::vector<fs::path> read_documents(FileTree& tree, const std::vector<fs::path>
     return last;
 }
 
-void read_last_documents(FileTree& tree, std::vector<fs::path> files, const Input& input, FigureOutlet& outlet) {
+void read_last_documents(FileTree& tree, std::vector<fs::path> files, const Input& input,
+                         FigureOutlet& outlet) {
     // Which article a PDF holds is known only once it is read, so the newest versions come first.
-    std::ranges::stable_sort(files, std::greater(), [](const fs::path& file) { return version_in_name(file, "", true); });
+    std::ranges::stable_sort(files, std::greater(),
+                             [](const fs::path& file) { return version_in_name(file, "", true); });
     for (const fs::path& file : files) {
         const Document document{tree, file, input};
         const Reader* reader = reader_for(document);
         if (outlet.described.is_supplement(file)) continue;
-        if (!document.is_named() && outlet.described.is_inside_article(file, input.path) && !tree.is_within(file, input.path))
+        if (!document.is_named() && outlet.described.is_inside_article(file, input.path) &&
+            !tree.is_within(file, input.path))
             outlet.refuse_only(document.origin(), link_leaves_article);
         else if (reader == nullptr || !read_or_refuse(*reader, document, outlet))
             outlet.pass_over(kind_name(file));

@@ -11,8 +11,9 @@ void survey_documents(FileTree& tree, const std::vector<fs::path>& files, const 
 
 /// Reads, refuses or passes over each file but the images, and those whose turn is last, which it returns.
 std::vector<fs::path> read_documents(FileTree& tree, const std::vector<fs::path>& files, const Input& input,
-                    FigureOutlet& outlet);
-void read_last_documents(FileTree& tree, std::vector<fs::path> files, const Input& input, FigureOutlet& outlet);
+                                     FigureOutlet& outlet);
+void read_last_documents(FileTree& tree, std::vector<fs::path> files, const Input& input,
+                         FigureOutlet& outlet);
 
 /// Makes figures of the images that no document describes. Call it once all documents have been read.
 void read_loose_images(FileTree& tree, const std::vector<fs::path>& files, const Input& input,

@@ -32,7 +32,8 @@ std::optional<PdfPlace> pdf_place(std::string_view text) {
 }
 
 std::string place_text(const PdfPlace& place) {
-    return fmt::format("#page={}&box={}{}", place.page, fmt::join(place.box, ","), place.turns > 0 ? fmt::format("&turns={}", place.turns) : "");
+    return fmt::format("#page={}&box={}{}", place.page, fmt::join(place.box, ","),
+                       place.turns > 0 ? fmt::format("&turns={}", place.turns) : "");
 }
 
 }  // namespace
@@ -42,8 +43,7 @@ ImageReference ImageReference::parse(const std::string& image) {
     std::error_code missing;
     if (fs::exists(image, missing)) return reference;
     const size_t mark = image.rfind('#');
-    if (mark != std::string::npos)
-        reference.place = pdf_place(std::string_view(image).substr(mark));
+    if (mark != std::string::npos) reference.place = pdf_place(std::string_view(image).substr(mark));
     const std::string path = reference.place ? image.substr(0, mark) : image;
     reference.file = path;
     for (size_t slash = path.find('/', 1); slash != std::string::npos; slash = path.find('/', slash + 1)) {
@@ -73,7 +73,8 @@ bool image_exists(const std::string& image) {
 
 HeldBytes pdf_of(const ImageReference& reference) {
     if (reference.member.empty()) return hold_pdf(reference.file);
-    return hold_bytes(read_archived(reference.file, reference.file / reference.member, limits::pdf_bytes, "a PDF"));
+    return hold_bytes(
+        read_archived(reference.file, reference.file / reference.member, limits::pdf_bytes, "a PDF"));
 }
 
 std::uint64_t hash_of_place(std::uint64_t pdf_hash, const PdfPlace& place) {
@@ -85,7 +86,8 @@ std::string read_image_file(const std::string& image) try {
     if (std::error_code missing; fs::is_other(reference.file, missing)) throw Error("it is not a plain file");
     if (reference.place) return draw_pdf_place(pdf_of(reference).view, *reference.place);
     if (!reference.member.empty())
-        return read_archived(reference.file, reference.file / reference.member, limits::image_bytes, "an image");
+        return read_archived(reference.file, reference.file / reference.member, limits::image_bytes,
+                             "an image");
     return read_all(open_file(reference.file), limits::image_bytes, "an image", Disk().size(reference.file));
 } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", image, error.what()));

@@ -186,7 +186,8 @@ Article jats_article(pugi::xml_node element) {
     for (const pugi::xml_node link : element.child("front").child("article-meta").children("self-uri"))
         article.own_pdfs.emplace_back(link.attribute("href").value());
     // PMC's scanned articles have a body that holds only the scans.
-    for (const pugi::xml_node part : element.child("body")) article.has_body |= !is_named(part, "supplementary-material");
+    for (const pugi::xml_node part : element.child("body"))
+        article.has_body |= !is_named(part, "supplementary-material");
     FigureCollector collector(article);
     collector.collect(element, {});
     if (!collector.elements.empty()) find_jats_mentions(element, collector.elements, article);

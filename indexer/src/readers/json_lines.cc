@@ -119,7 +119,8 @@ const Meaning* meaning_of(const std::string& key) {
 
 bool fits(const Member& member, std::string_view column) {
     using enum Member::Shape;
-    return member.shape == text || (member.shape == list && (is_list_field(column) || column == "page_box")) ||
+    return member.shape == text ||
+           (member.shape == list && (is_list_field(column) || column == "page_box")) ||
            (member.shape == truth && column == "retracted");
 }
 

@@ -26,7 +26,9 @@ bool read_pdf_document(const Document& document, FigureOutlet& outlet) {
         Article article = pdf.article();
         article.edition.version = version_in_name(document.path, "", true);
         // A supplement bears its article's DOI, and must not take its place.
-        const bool is_supplement = !article.figures.empty() && std::ranges::all_of(pdf.contents.figures, &pdf::PrintedFigure::is_supplementary);
+        const bool is_supplement =
+            !article.figures.empty() &&
+            std::ranges::all_of(pdf.contents.figures, &pdf::PrintedFigure::is_supplementary);
         if (is_supplement || outlet.survey.editions.is_shared_doi(article.shared)) {
             if (!article.shared.doi.empty()) article.shared.url = "https://doi.org/" + article.shared.doi;
             article.shared.doi.clear();
@@ -41,10 +43,11 @@ bool read_pdf_document(const Document& document, FigureOutlet& outlet) {
 
 }  // namespace
 
-extern const Reader pdf_reader{.extensions = ".pdf",
-                               .read = read_pdf_document,
-                               .survey = survey_pdf,
-                               .recognises = [](const fs::path&, std::string_view start) { return start.starts_with("%PDF-"); },
-                               .turn = Reader::Turn::last};
+extern const Reader pdf_reader{
+    .extensions = ".pdf",
+    .read = read_pdf_document,
+    .survey = survey_pdf,
+    .recognises = [](const fs::path&, std::string_view start) { return start.starts_with("%PDF-"); },
+    .turn = Reader::Turn::last};
 
 }  // namespace fovea::readers

@@ -8,7 +8,8 @@
 
 namespace fovea::readers {
 
-PdfSource::PdfSource(FileTree& tree, const fs::path& file, pdf::Extent extent) : file_(file), stamp_(tree.image(file).stamp) {
+PdfSource::PdfSource(FileTree& tree, const fs::path& file, pdf::Extent extent)
+    : file_(file), stamp_(tree.image(file).stamp) {
     HeldBytes bytes = tree.whole_pdf(file);
     contents = pdf::read_pdf(bytes.view, extent);
     if (tree.on_disk(file) != file) member_ = std::move(bytes);
@@ -38,15 +39,21 @@ Article PdfSource::article() const {
     article.license = {shared.license, shared.license_version, shared.license_url};
     article.owners = owners_of(shared, contents.copyright.substr(0, contents.copyright.find("ublished by")));
     for (const pdf::PrintedFigure& figure : contents.figures) {
-        article.figures.push_back({.id = figure.key, .label = figure.label, .caption = figure.caption, .mentions = figure.mentions, .print = print_of(figure)});
+        article.figures.push_back({.id = figure.key,
+                                   .label = figure.label,
+                                   .caption = figure.caption,
+                                   .mentions = figure.mentions,
+                                   .print = print_of(figure)});
     }
     return article;
 }
 
 bool PdfSource::supply(Article& article, const std::vector<bool>& lacks_picture) const {
     std::vector<FigureText> written, printed;
-    for (const Article::Illustration& figure : article.figures) written.push_back({figure.label, figure.caption});
-    for (const pdf::PrintedFigure& figure : contents.figures) printed.push_back({figure.label, figure.caption});
+    for (const Article::Illustration& figure : article.figures)
+        written.push_back({figure.label, figure.caption});
+    for (const pdf::PrintedFigure& figure : contents.figures)
+        printed.push_back({figure.label, figure.caption});
     bool has_given = false;
     for (size_t i = 0; const std::optional<size_t>& partner : pair_figures(written, printed)) {
         if (partner && lacks_picture[i]) {

@@ -25,7 +25,8 @@ class PdfSource {
 
     fs::path file_;
     std::string stamp_;
-    HeldBytes member_;  ///< A file on disk is opened again for each picture, but an archive is slow to search.
+    HeldBytes
+        member_;  ///< A file on disk is opened again for each picture, but an archive is slow to search.
 };
 
 }  // namespace fovea::readers

@@ -42,7 +42,8 @@ struct FolderWalk {
     }
 };
 
-/// Goes over the inputs four times: to survey them, to read their documents, then their PDFs, and for the images left over.
+/// Goes over the inputs four times: to survey them, to read their documents, then their PDFs, and for the
+/// images left over.
 class FigureReading {
   public:
     explicit FigureReading(const FigureHandlers& handlers) : outlet_(handlers) {}
@@ -64,7 +65,8 @@ class FigureReading {
             else
                 read_named_file(input);
         }
-        for (auto& [input, files] : last_documents_) read_last_documents(disk_, std::move(files), *input, outlet_);
+        for (auto& [input, files] : last_documents_)
+            read_last_documents(disk_, std::move(files), *input, outlet_);
         for (const auto& [input, folder] : image_folders_) {
             try {
                 read_loose_images(disk_, Disk::list(folder).files, *input, outlet_);
@@ -110,13 +112,13 @@ class FigureReading {
 
     void read_named_file(const Input& input) {
         const Document document{disk_, input.path, input};
-        if (is_image(input.path))
-            return outlet_.add_loose_image(document);
+        if (is_image(input.path)) return outlet_.add_loose_image(document);
         try {
             const Reader& reader = reader_for_named(document);
             if (reader.turn == Reader::Turn::last)
                 last_documents_.emplace_back(&input, std::vector{input.path});
-            else if (!reader.read(document, outlet_)) throw Error(std::string(reader.other_format));
+            else if (!reader.read(document, outlet_))
+                throw Error(std::string(reader.other_format));
         } catch (const Error& error) {
             outlet_.refuse(document, 0, error.what());
         }

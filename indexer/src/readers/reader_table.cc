@@ -42,7 +42,8 @@ const Reader* reader_for(const Document& document) {
         constexpr size_t tar_header_bytes = 512;
         const std::string start = read_start(open_file_as_stored(file), tar_header_bytes);
         for (const Reader* reader : all_readers) {
-            if (reader != by_name && reader->recognises != nullptr && reader->recognises(file, start)) return reader;
+            if (reader != by_name && reader->recognises != nullptr && reader->recognises(file, start))
+                return reader;
         }
     } catch (const Error&) {
         return by_name;  // Its reader will say why it cannot be read.

@@ -81,7 +81,8 @@ void set_field(Figure& figure, std::string_view column, std::string_view value) 
     value = trimmed(value);
     if (value.empty() || is_missing(column, value)) return;
     if (column == "retracted") figure.retracted = is_yes(value);
-    if (column == "page" && is_number(value)) std::from_chars(value.data(), value.data() + value.size(), figure.page);
+    if (column == "page" && is_number(value))
+        std::from_chars(value.data(), value.data() + value.size(), figure.page);
     // The edges come one at a time, or all in a cell.
     for (const std::string_view edge : split_list(column == "page_box" ? value : "", "[], ;")) {
         std::shift_left(figure.page_box.begin(), figure.page_box.end(), 1);
@@ -104,7 +105,9 @@ std::vector<std::string> tidy_record(Figure& figure) {
         figure.date = date.iso;
         if (!date.problem.empty()) problems.push_back(date.problem);
     }
-    if (figure.page_box != Figure().page_box && !(figure.has_page_box() && figure.page_box[3] > figure.page_box[1] && std::ranges::all_of(figure.page_box, [](double edge) { return std::isfinite(edge); }))) {
+    if (figure.page_box != Figure().page_box &&
+        !(figure.has_page_box() && figure.page_box[3] > figure.page_box[1] &&
+          std::ranges::all_of(figure.page_box, [](double edge) { return std::isfinite(edge); }))) {
         problems.emplace_back("the page_box is not x0, y0, x1, y1, and is left out");
         figure.page_box = {};
     }

@@ -12,8 +12,8 @@ const std::vector<Column>& record_columns();
 void set_field(Figure& figure, std::string_view column, std::string_view value);
 bool is_list_field(std::string_view column);
 
-/// From a JSON object. Leaves in `figure` what was read before it throws Error. Returns the keys whose values were
-/// not used.
+/// From a JSON object. Leaves in `figure` what was read before it throws Error. Returns the keys whose values
+/// were not used.
 std::vector<std::string> fill_record(std::string_view json, Figure& figure);
 
 /// Puts a record's date, ids and licence in their usual form, and says what it had to leave out.

@@ -20,7 +20,8 @@ FigureWords figure_words(const FigureText& figure) {
     std::string plain = label;
     for (size_t at = 0; (at = plain.find("\u00a0", at)) != std::string::npos;) plain.replace(at, 2, " ");
     const std::optional<pdf::Label> read = pdf::read_label(plain);
-    const Words text(plain.substr(read ? read->length : 0) + ' ' + std::string(figure.caption.substr(0, 600)));
+    const Words text(plain.substr(read ? read->length : 0) + ' ' +
+                     std::string(figure.caption.substr(0, 600)));
     const std::vector<std::string_view> list = text.list();
     FigureWords result{read ? read->key : "", {list.begin(), list.end()}};
     std::ranges::sort(result.words);
@@ -41,14 +42,16 @@ double likeness(const FigureWords& a, const FigureWords& b) {
 
 }  // namespace
 
-std::vector<std::optional<size_t>> pair_figures(std::span<const FigureText> figures, std::span<const FigureText> others) {
+std::vector<std::optional<size_t>> pair_figures(std::span<const FigureText> figures,
+                                                std::span<const FigureText> others) {
     std::vector<FigureWords> other_words;
     std::ranges::transform(others, std::back_inserter(other_words), figure_words);
     std::vector<std::tuple<double, size_t, size_t>> pairs;
     for (size_t i = 0; i < figures.size(); ++i) {
         const FigureWords words = figure_words(figures[i]);
         for (size_t j = 0; j < others.size(); ++j) {
-            if (const double score = likeness(words, other_words[j]); score > 0) pairs.emplace_back(-score, i, j);
+            if (const double score = likeness(words, other_words[j]); score > 0)
+                pairs.emplace_back(-score, i, j);
         }
     }
     std::ranges::sort(pairs);

@@ -14,8 +14,10 @@ struct FigureText {
     std::string_view label, caption;
 };
 
-/// For each figure in one form of an article, such as its XML, the place of the same figure in another form, such
-/// as its PDF. Figures agree by the words of their captions, and need fewer of those if their labels agree too.
-std::vector<std::optional<size_t>> pair_figures(std::span<const FigureText> figures, std::span<const FigureText> others);
+/// For each figure in one form of an article, such as its XML, the place of the same figure in another form,
+/// such as its PDF. Figures agree by the words of their captions, and need fewer of those if their labels
+/// agree too.
+std::vector<std::optional<size_t>> pair_figures(std::span<const FigureText> figures,
+                                                std::span<const FigureText> others);
 
 }  // namespace fovea::readers

@@ -31,7 +31,8 @@ std::map<std::string, Sample> samples_among(const std::vector<fs::path>& files, 
         if (samples.empty() || !is_image(file)) continue;
         const std::string name = file.filename();
         auto sample = samples.find(fs::path(file).replace_extension());
-        if (sample == samples.end() && is_shard) sample = samples.find(file.parent_path() / name.substr(0, name.find('.')));
+        if (sample == samples.end() && is_shard)
+            sample = samples.find(file.parent_path() / name.substr(0, name.find('.')));
         if (sample != samples.end()) sample->second.images.push_back(file);
     }
     return samples;
@@ -42,24 +43,31 @@ void read_sample_text(const Document& document, Sample& sample) {
     std::string text;
     for (LineReader lines(document.tree.open(document.path)); lines.next();) {
         require_utf8(lines.line());
-        if (const std::string_view line = trimmed(lines.line()); !line.empty()) text.append(text.empty() ? "" : " ").append(line);
+        if (const std::string_view line = trimmed(lines.line()); !line.empty())
+            text.append(text.empty() ? "" : " ").append(line);
     }
     if (content_extension(document.path) == ".json") {
         if (text.starts_with('{')) fill_record(text, sample.record);
-    } else if (text.find_first_not_of("0123456789.,-e ") != std::string::npos) {  // Not boxes or a class's number.
+    } else if (text.find_first_not_of("0123456789.,-e ") !=
+               std::string::npos) {  // Not boxes or a class's number.
         sample.caption = text;
     }
 }
 
 }  // namespace
 
-void read_samples(FileTree& tree, const std::vector<fs::path>& files, const Input& input, FigureOutlet& outlet) {
+void read_samples(FileTree& tree, const std::vector<fs::path>& files, const Input& input,
+                  FigureOutlet& outlet) {
     DescribedFiles& described = outlet.described;
-    std::map<std::string, Sample> samples = samples_among(files, !files.empty() && tree.on_disk(files[0]) != files[0]);
+    std::map<std::string, Sample> samples =
+        samples_among(files, !files.empty() && tree.on_disk(files[0]) != files[0]);
     for (const fs::path& file : files) {
-        if (!is_sample_text(file) || described.is_articles(file.parent_path()) || described.is_supplement(file)) continue;
+        if (!is_sample_text(file) || described.is_articles(file.parent_path()) ||
+            described.is_supplement(file))
+            continue;
         Sample& sample = samples.at(fs::path(file).replace_extension());
-        std::erase_if(sample.images, [&](const fs::path& image) { return described.is_records_image(image); });
+        std::erase_if(sample.images,
+                      [&](const fs::path& image) { return described.is_records_image(image); });
         if (sample.images.empty() || !tree.is_within(file, input.path)) continue;
         try {
             read_sample_text({tree, file, input}, sample);

@@ -37,7 +37,9 @@ std::optional<Article> article_of(pugi::xml_node record, const Document& documen
     if (!article) return {};
     if (is_alone) {
         const fs::path name = document.path.filename();
-        const fs::path stem = content_extension(name) == lower_case(name.extension().native()) ? name.stem() : name.stem().stem();
+        const fs::path stem = content_extension(name) == lower_case(name.extension().native())
+                                  ? name.stem()
+                                  : name.stem().stem();
         for (const char* ending : {".pdf", ".PDF"}) article->own_pdfs.push_back(stem.native() + ending);
     }
     // PMC's numbering in a name outranks the article's own, and that outranks a publisher's file name.

@@ -75,7 +75,9 @@ void Articles::begin(const SourceArticle& article) {
                             [&](const IndexedFigure& figure) { return outranks(figure, article); })) {
         superseded_.insert(article.id);
         for (const IndexedFigure& figure : indexed) ledger_.see(figure.figure.id);
-        return ledger_.pass_over(article.text_is_from_pdf && !indexed[0].provenance.text_is_from_pdf ? readers::companion_kind : "older version");
+        return ledger_.pass_over(article.text_is_from_pdf && !indexed[0].provenance.text_is_from_pdf
+                                     ? readers::companion_kind
+                                     : "older version");
     }
     if (article.edition != Edition()) editions_[article.id] = article.edition;
     const std::unordered_set<std::string> ids(article.figure_ids.begin(), article.figure_ids.end());

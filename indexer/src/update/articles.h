@@ -19,8 +19,8 @@ class Articles {
     Edition edition_of(const std::string& article) const;
     /// The id that this figure has in the index from before its article gained another id, or else empty.
     std::string former_id(const std::string& figure) const;
-    /// The id that this figure has in the index from its article's other form, the PDF for XML and the XML for a
-    /// PDF, or else empty.
+    /// The id that this figure has in the index from its article's other form, the PDF for XML and the XML
+    /// for a PDF, or else empty.
     std::string other_form_id(const std::string& figure) const;
     bool is_retracted(const Figure& figure) const {
         return retractions_.has_any(article_keys(figure.article, figure.pmid, figure.doi));

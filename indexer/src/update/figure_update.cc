@@ -98,7 +98,8 @@ void FigureUpdate::start(OrderedWork& work) {
             if (needs_work) return self->analyse();
             return [self] { self->finish({}); };
         },
-        (needs_work ? text_bytes(figure_) : 0) + (image_.bytes_held() + source_.bytes_held) / image_bytes_per_text_byte);
+        (needs_work ? text_bytes(figure_) : 0) +
+            (image_.bytes_held() + source_.bytes_held) / image_bytes_per_text_byte);
 }
 
 OrderedWork::Sequel FigureUpdate::analyse() {

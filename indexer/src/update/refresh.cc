@@ -137,7 +137,9 @@ std::optional<std::string> read_analysed_image(const Provenance& provenance) {
         std::string bytes = read_image_file(provenance.image);
         if (provenance.image_hash == 0 || provenance.image_hash == hash_bytes(bytes)) return bytes;
         const ImageReference reference = ImageReference::parse(provenance.image);
-        if (reference.place && provenance.image_hash == hash_of_place(hash_bytes(pdf_of(reference).view), *reference.place)) return bytes;
+        if (reference.place &&
+            provenance.image_hash == hash_of_place(hash_bytes(pdf_of(reference).view), *reference.place))
+            return bytes;
         return {};
     } catch (const Error&) {
         return {};

@@ -11,7 +11,8 @@ namespace fovea {
 /// The image that a source names, read at most once and only if it is needed.
 class SourceImage {
   public:
-    explicit SourceImage(const SourceFigure& source) : load_(source.load_image), given_hash_(source.image_hash), hash_(source.image_hash) {}
+    explicit SourceImage(const SourceFigure& source)
+        : load_(source.load_image), given_hash_(source.image_hash), hash_(source.image_hash) {}
 
     /// Null if there is none, or if it cannot be read.
     const std::string* bytes() {

@@ -82,7 +82,8 @@ class UpdateRun {
     /// The index has the article from its XML, and keeps that text. The PDF gives the pictures that it lacks.
     void add_picture(SourceFigure&& source) {
         std::optional<IndexedFigure> before = ledger_.writer.find(articles_.other_form_id(source.figure.id));
-        if (!before || !source.load_image || (!before->figure.image.empty() && before->figure.page == 0)) return;
+        if (!before || !source.load_image || (!before->figure.image.empty() && before->figure.page == 0))
+            return;
         const Figure printed = std::exchange(source.figure, before->figure);
         source.figure.image = printed.image;
         source.figure.page = printed.page;
@@ -90,7 +91,9 @@ class UpdateRun {
         SourceImage image(source);
         Provenance provenance = before->provenance;
         provenance.home = ledger_.writer.folder();
-        std::make_shared<FigureUpdate>(ledger_, settings_, std::move(source), std::move(provenance), std::move(image), std::move(before))->start(work_);
+        std::make_shared<FigureUpdate>(ledger_, settings_, std::move(source), std::move(provenance),
+                                       std::move(image), std::move(before))
+            ->start(work_);
     }
 
     void add(SourceFigure&& source) {

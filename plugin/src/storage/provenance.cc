@@ -11,7 +11,8 @@ namespace {
 // A place in a PDF follows the PDF's path.
 bool is_on_disk(fs::path path) {
     std::error_code failure;
-    if (fs::exists(path, failure) || fs::exists(path.native().substr(0, path.native().rfind("#page=")), failure))
+    if (fs::exists(path, failure) ||
+        fs::exists(path.native().substr(0, path.native().rfind("#page=")), failure))
         return true;
     while (path.has_relative_path() && !fs::exists(path, failure)) path = path.parent_path();
     return fs::is_regular_file(path, failure);
@@ -45,8 +46,8 @@ std::string serialise_provenance(const Provenance& p) {
     for (const std::string* text : {&p.file, &p.image, &p.home, &p.image_stamp}) out.text(*text);
     out.fixed(p.image_hash);
     out.text(p.made_up_id);
-    for (const bool flag :
-         {p.from_whole_article, p.is_loose_image, p.was_named, p.mesh_is_joined, p.is_published, p.text_is_from_pdf})
+    for (const bool flag : {p.from_whole_article, p.is_loose_image, p.was_named, p.mesh_is_joined,
+                            p.is_published, p.text_is_from_pdf})
         out.fixed<std::uint8_t>(flag ? 1 : 0);
     out.varint(p.version);
     return std::move(out.bytes);
@@ -58,8 +59,8 @@ Provenance unserialise_provenance(std::string_view bytes) {
     for (std::string* text : {&p.file, &p.image, &p.home, &p.image_stamp}) *text = in.text();
     p.image_hash = in.fixed<std::uint64_t>();
     p.made_up_id = in.text();
-    for (bool* flag :
-         {&p.from_whole_article, &p.is_loose_image, &p.was_named, &p.mesh_is_joined, &p.is_published, &p.text_is_from_pdf})
+    for (bool* flag : {&p.from_whole_article, &p.is_loose_image, &p.was_named, &p.mesh_is_joined,
+                       &p.is_published, &p.text_is_from_pdf})
         *flag = in.fixed<std::uint8_t>() != 0;
     p.version = in.varint();
     in.expect_end();

@@ -23,10 +23,12 @@ struct PdfLayout : ScratchFolder {
     DrawnPdf pdf;
 };
 
-boost::test_tools::assertion_result lies_at(const Figure& figure, unsigned page, const DrawnPdf::Area& area, double slack = 4) {
+boost::test_tools::assertion_result lies_at(const Figure& figure, unsigned page, const DrawnPdf::Area& area,
+                                            double slack = 4) {
     boost::test_tools::assertion_result result(figure.page == page);
     for (int i = 0; i < 4; ++i) result = result && std::abs(figure.page_box[i] - area[i]) <= slack;
-    result.message() << fmt::format("{} is on page {} at {}", figure.label, figure.page, fmt::join(figure.page_box, ","));
+    result.message() << fmt::format("{} is on page {} at {}", figure.label, figure.page,
+                                    fmt::join(figure.page_box, ","));
     return result;
 }
 
@@ -41,13 +43,16 @@ BOOST_AUTO_TEST_CASE(an_article_gives_what_its_xml_would) {
     const Findings found = read(1);
     Figure figure = found[0];
     BOOST_TEST(lies_at(figure, 2, {60, 80, 280, 240}));
-    BOOST_TEST(figure.image == fmt::format("{}/a.pdf#page=2&box={}", path.string(), fmt::join(figure.page_box, ",")));
+    BOOST_TEST(figure.image ==
+               fmt::format("{}/a.pdf#page=2&box={}", path.string(), fmt::join(figure.page_box, ",")));
     const Figure expected{.id = "10.1234/zoo.1_figure1",
                           .image = figure.image,
                           .label = "Figure 1",
                           .caption = "Growth of the tumour over ten weeks.",
                           .title = "Winter weights of river otters in the north",
-                          .abstract = "We followed forty otters through one winter and weighed them every week until the ice had gone. Those that swam most lost least.",
+                          .abstract =
+                              "We followed forty otters through one winter and weighed them every week until "
+                              "the ice had gone. Those that swam most lost least.",
                           .mentions = {"All of them grew steadily in the first weeks (Fig. 1)."},
                           .keywords = {"otter", "body mass"},
                           .article = "10.1234/zoo.1",
@@ -72,14 +77,21 @@ BOOST_AUTO_TEST_CASE(figures_side_by_side_and_across_the_columns) {
     pdf.page().chart({60, 80, 280, 200}).image({310, 80, 540, 180}, 4, grey_square);
     pdf.caption(50, 220, "Fig. 1", {"On the left."}).caption(310, 200, "Fig. 2", {"On the right."});
     pdf.prose(50, 260, 6).prose(310, 240, 8);
-    pdf.chart({70, 400, 260, 560}).chart({340, 400, 540, 560}).text(50, 405, "A", 12, DrawnPdf::bold).text(400, 573, "Weeks", 7, DrawnPdf::sans);
-    pdf.caption(50, 595, "Fig. 3 |", {"Two panels, with a caption that is set in two", "columns and runs on at the head of the next one, as"});
-    pdf.text(265, 595, "some journals like to print the longer captions of", 8, DrawnPdf::sans).text(265, 605, "wide figures.", 8, DrawnPdf::sans);
+    pdf.chart({70, 400, 260, 560})
+        .chart({340, 400, 540, 560})
+        .text(50, 405, "A", 12, DrawnPdf::bold)
+        .text(400, 573, "Weeks", 7, DrawnPdf::sans);
+    pdf.caption(50, 595, "Fig. 3 |",
+                {"Two panels, with a caption that is set in two",
+                 "columns and runs on at the head of the next one, as"});
+    pdf.text(265, 595, "some journals like to print the longer captions of", 8, DrawnPdf::sans)
+        .text(265, 605, "wide figures.", 8, DrawnPdf::sans);
     const Findings found = read(3);
     BOOST_TEST(lies_at(found[0], 2, {60, 80, 280, 200}));
     BOOST_TEST(lies_at(found[1], 2, {310, 80, 540, 180}));
     BOOST_TEST(lies_at(found[2], 2, {50, 396, 540, 575}));
-    BOOST_TEST(mentions(found[2].caption, "next one, as some journals like to print the longer captions of wide figures."));
+    BOOST_TEST(mentions(found[2].caption,
+                        "next one, as some journals like to print the longer captions of wide figures."));
 }
 
 BOOST_AUTO_TEST_CASE(captions_beside_and_above_their_figures) {
@@ -97,21 +109,32 @@ BOOST_AUTO_TEST_CASE(captions_beside_and_above_their_figures) {
 BOOST_AUTO_TEST_CASE(a_caption_on_the_page_after_its_figure_and_one_that_runs_on) {
     pdf.page().chart({60, 80, 540, 700});
     pdf.page().caption(50, 80, "Figure 1.", {"It fills the page before."}).prose(50, 120, 20);
-    pdf.chart({60, 480, 540, 700}).caption(50, 720, "Figure 2.", {"This caption starts at the foot of one page, and it", "has no room to say all that it has to say about the otters and"});
-    pdf.page().text(50, 80, "their weights until the head of the next one.", 8, DrawnPdf::sans).prose(50, 120, 20);
+    pdf.chart({60, 480, 540, 700})
+        .caption(50, 720, "Figure 2.",
+                 {"This caption starts at the foot of one page, and it",
+                  "has no room to say all that it has to say about the otters and"});
+    pdf.page()
+        .text(50, 80, "their weights until the head of the next one.", 8, DrawnPdf::sans)
+        .prose(50, 120, 20);
     const Findings found = read(2);
     BOOST_TEST(lies_at(found[0], 2, {60, 80, 540, 700}));
-    BOOST_TEST(found[1].caption.ends_with("the otters and their weights until the head of the next one."), found[1].caption);
+    BOOST_TEST(found[1].caption.ends_with("the otters and their weights until the head of the next one."),
+               found[1].caption);
 }
 
 BOOST_AUTO_TEST_CASE(tables_frames_and_running_heads_are_no_part_of_a_figure) {
     for (int page = 2; page <= 3; ++page) {
-        pdf.page().text(50, 40, fmt::format("Journal of Zoos, page {}", page), 8, DrawnPdf::sans).image({500, 20, 540, 50}, 4, grey_square);
+        pdf.page()
+            .text(50, 40, fmt::format("Journal of Zoos, page {}", page), 8, DrawnPdf::sans)
+            .image({500, 20, 540, 50}, 4, grey_square);
         if (page == 3) break;
         pdf.caption(50, 80, "Table 1.", {"Weights."});
         for (const double y : {90, 108, 170}) pdf.fill({50, y, 540, y + 0.5}, "0 0 0");
         for (const double y : {102, 122, 136, 150, 164}) pdf.text(55, y, "Otter", 8).text(300, y, "7.5", 8);
-        pdf.raw("50 380 490 225 re S").chart({150, 210, 450, 380}).caption(60, 405, "Figure 1", {"In a frame."}).prose(50, 460, 10);
+        pdf.raw("50 380 490 225 re S")
+            .chart({150, 210, 450, 380})
+            .caption(60, 405, "Figure 1", {"In a frame."})
+            .prose(50, 460, 10);
     }
     pdf.chart({60, 70, 540, 300}).caption(50, 320, "Figure 2", {"Under the logo."}).prose(50, 360, 10);
     const Findings found = read(2);
@@ -121,28 +144,43 @@ BOOST_AUTO_TEST_CASE(tables_frames_and_running_heads_are_no_part_of_a_figure) {
 
 BOOST_AUTO_TEST_CASE(a_sentence_that_starts_with_a_label_is_a_mention) {
     pdf = one_figure_article();
-    pdf.page().chart({60, 80, 280, 200}).text(50, 230, "Figure 2 shows how the otters grew over all the weeks.").prose(50, 242, 3);
-    pdf.text(50, 278, "That the youngest of them grew the most is clear from").text(50, 290, "Figure 1. The others were weighed again in the spring.");
+    pdf.page()
+        .chart({60, 80, 280, 200})
+        .text(50, 230, "Figure 2 shows how the otters grew over all the weeks.")
+        .prose(50, 242, 3);
+    pdf.text(50, 278, "That the youngest of them grew the most is clear from")
+        .text(50, 290, "Figure 1. The others were weighed again in the spring.");
     const Findings found = read(1);
     BOOST_TEST(found[0].mentions.at(1) == "That the youngest of them grew the most is clear from Figure 1.");
 }
 
 BOOST_AUTO_TEST_CASE(ligatures_hyphens_and_powers) {
-    pdf.page().chart({60, 80, 280, 240}).prose(50, 330, 5).text(50, 390, "The tumour-free otters had no in\2ammation at all.");
-    pdf.caption(50, 260, "Figure 1.", {"The \1rst signs of in\2am-", "mation in otters that were tumour-", "free, per 10"});
+    pdf.page()
+        .chart({60, 80, 280, 240})
+        .prose(50, 330, 5)
+        .text(50, 390, "The tumour-free otters had no in\2ammation at all.");
+    pdf.caption(50, 260, "Figure 1.",
+                {"The \1rst signs of in\2am-", "mation in otters that were tumour-", "free, per 10"});
     pdf.text(91.5, 277, "6", 5, DrawnPdf::sans);
-    BOOST_TEST(read(1)[0].caption == "The first signs of inflammation in otters that were tumour-free, per 10^6");
+    BOOST_TEST(read(1)[0].caption ==
+               "The first signs of inflammation in otters that were tumour-free, per 10^6");
 }
 
 BOOST_AUTO_TEST_CASE(a_manuscript_with_line_numbers_and_its_figures_at_the_end) {
     pdf = {};
     const std::vector<Texts> pages{
-        {"Winter weights of river otters", "Ann Roe, Bo van Dam and Cy Poe", "The otters were weighed in every week of the winter, and those", "that swam the most lost the least of their weight by the end of it", "(Figure 2). They were all let go again when the ice had melted."},
-        {"Legends", "Figure 1. The river in which the otters were caught in the autumn, and", "the places of the traps.", "Figure 2. The weights of all of the otters in each week of the winter, by", "their age."}};
+        {"Winter weights of river otters", "Ann Roe, Bo van Dam and Cy Poe",
+         "The otters were weighed in every week of the winter, and those",
+         "that swam the most lost the least of their weight by the end of it",
+         "(Figure 2). They were all let go again when the ice had melted."},
+        {"Legends", "Figure 1. The river in which the otters were caught in the autumn, and",
+         "the places of the traps.",
+         "Figure 2. The weights of all of the otters in each week of the winter, by", "their age."}};
     for (int number = 1; const Texts& lines : pages) {
         pdf.page();
         for (double y = 120; const std::string& line : lines) {
-            pdf.text(45, y, std::to_string(number), 10).text(70, y, line, 12, number == 1 ? DrawnPdf::bold : DrawnPdf::serif);
+            pdf.text(45, y, std::to_string(number), 10)
+                .text(70, y, line, 12, number == 1 ? DrawnPdf::bold : DrawnPdf::serif);
             y += 26;
             ++number;
         }
@@ -150,14 +188,19 @@ BOOST_AUTO_TEST_CASE(a_manuscript_with_line_numbers_and_its_figures_at_the_end) 
     pdf.page().image({100, 100, 500, 400}, 4, grey_square).page().chart({100, 100, 500, 500});
     const Findings found = read(2);
     BOOST_TEST(found[0].title == "Winter weights of river otters");
-    BOOST_TEST(found[0].caption == "The river in which the otters were caught in the autumn, and the places of the traps.");
-    BOOST_TEST(mentions(found[1].mentions.at(0), "and those that swam the most lost the least of their weight by the end of it (Figure 2)."));
+    BOOST_TEST(found[0].caption ==
+               "The river in which the otters were caught in the autumn, and the places of the traps.");
+    BOOST_TEST(
+        mentions(found[1].mentions.at(0),
+                 "and those that swam the most lost the least of their weight by the end of it (Figure 2)."));
     BOOST_TEST(lies_at(found[0], 3, {100, 100, 500, 400}));
     BOOST_TEST(lies_at(found[1], 4, {100, 100, 500, 500}));
 }
 
 BOOST_AUTO_TEST_CASE(turned_pages_and_figures_give_an_upright_picture) {
-    const auto draw = [&](const char* label) { pdf.chart({100, 300, 500, 500}).caption(100, 520, label, {"Wider than it is high."}); };
+    const auto draw = [&](const char* label) {
+        pdf.chart({100, 300, 500, 500}).caption(100, 520, label, {"Wider than it is high."});
+    };
     pdf.page();
     draw("Figure 1.");
     // Both are printed upwards. The last page is shown turned, so that it can be read.
@@ -169,26 +212,35 @@ BOOST_AUTO_TEST_CASE(turned_pages_and_figures_give_an_upright_picture) {
     BOOST_TEST(lies_at(found[1], 3, {200, 200, 400, 600}));
     BOOST_TEST(lies_at(found[2], 4, {200, 200, 600, 400}));
     // A PNG gives its width and height there.
-    for (const size_t index : {1, 2}) BOOST_TEST(found.image(index).substr(16, 8) == found.image(0).substr(16, 8));
+    for (const size_t index : {1, 2})
+        BOOST_TEST(found.image(index).substr(16, 8) == found.image(0).substr(16, 8));
 }
 
 BOOST_AUTO_TEST_CASE(a_scan_with_a_text_layer) {
     std::string pixels(150 * 200, '\xF0');
     for (int y = 25; y < 60; ++y) pixels.replace(y * 150 + 20, 50, 50, '\x50');
-    pdf.page().image({0, 0, 600, 800}, 150, pixels).raw("3 Tr").text(70, 262, "Fig. 1. A section of the liver.", 8).prose(50, 300, 10);
+    pdf.page()
+        .image({0, 0, 600, 800}, 150, pixels)
+        .raw("3 Tr")
+        .text(70, 262, "Ficure 1. A section of the liver.", 8)
+        .prose(50, 300, 10);
     const Findings found = read(1);
     BOOST_TEST(found[0].caption == "A section of the liver.");
     BOOST_TEST(lies_at(found[0], 2, {80, 100, 280, 240}, 7));
 }
 
 BOOST_AUTO_TEST_CASE(labels_of_other_series) {
-    const Texts labels{"Scheme 1.", "F I G U R E 2", "Figures 3-5.", "Supplementary Figure S1:", "Figura 6 -"};
-    for (const std::string& label : labels) pdf.page().chart({60, 80, 280, 240}).caption(50, 260, label, {"What the otters did."});
+    const Texts labels{"Scheme 1.", "F I G U R E 2", "Figures 3-5.",
+                       "Supplementary Figure S1:", "Figura 6 -"};
+    for (const std::string& label : labels)
+        pdf.page().chart({60, 80, 280, 240}).caption(50, 260, label, {"What the otters did."});
     pdf.page().prose(50, 80, 4).text(50, 128, "It is made as in Scheme 1. The third otter is in Fig. 4b.");
     const Findings found = read(labels.size());
     Texts read_labels;
     for (const SourceFigure& source : found.sources) read_labels.push_back(source.figure.label);
-    BOOST_TEST(read_labels == (Texts{"Scheme 1", "FIGURE 2", "Figures 3-5", "Supplementary Figure S1", "Figura 6"}), per_element());
+    BOOST_TEST(
+        read_labels == (Texts{"Scheme 1", "FIGURE 2", "Figures 3-5", "Supplementary Figure S1", "Figura 6"}),
+        per_element());
     BOOST_TEST(found[0].mentions == Texts{"It is made as in Scheme 1."}, per_element());
     BOOST_TEST(found[2].mentions == Texts{"The third otter is in Fig. 4b."}, per_element());
 }

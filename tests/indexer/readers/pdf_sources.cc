@@ -16,8 +16,10 @@ using Counts = std::map<std::string, int>;
 
 /// The XML of one_figure_article(), with a second figure that its PDF lacks.
 std::string otter_xml(const std::string& more = "") {
-    return jats(R"(<fig id="F1"><label>Fig 1</label><caption><p>Growth of the tumour over 10 weeks.</p></caption><graphic xlink:href="g1"/></fig>)" + fig(2) + more,
-                1, R"(<article-id pub-id-type="doi">10.1234/ZOO.1</article-id>)");
+    return jats(
+        R"(<fig id="F1"><label>Fig 1</label><caption><p>Growth of the tumour over 10 weeks.</p></caption><graphic xlink:href="g1"/></fig>)" +
+            fig(2) + more,
+        1, R"(<article-id pub-id-type="doi">10.1234/ZOO.1</article-id>)");
 }
 
 void check_xml_with_pdf_picture(const Findings& found) {
@@ -43,7 +45,8 @@ BOOST_AUTO_TEST_CASE(the_xml_gives_the_text_and_the_pdf_the_pictures) {
     check_xml_with_pdf_picture(Findings({write("pdf/download", pdf), xml}));
     check_xml_with_pdf_picture(Findings({write("pdf/PMC1.pdf", without_doi), xml}));
     check_xml_with_pdf_picture(Findings({xml, write_archive(path / "pdfs.tar.gz", {{"p/b.pdf", pdf}})}));
-    check_xml_with_pdf_picture(Findings({write_archive(path / "both.zip", {{"p/b.pdf", pdf}, {"p/a.xml", otter_xml()}})}));
+    check_xml_with_pdf_picture(
+        Findings({write_archive(path / "both.zip", {{"p/b.pdf", pdf}, {"p/a.xml", otter_xml()}})}));
     // The article's own picture is better.
     write("beside/g1.jpg", "own");
     BOOST_TEST(Findings({path / "beside"}).image(0) == "own");
@@ -67,10 +70,24 @@ BOOST_AUTO_TEST_CASE(supplements_and_graphics_are_not_articles) {
 }
 
 BOOST_AUTO_TEST_CASE(pdfs_that_share_a_doi) {
-    write("a-v1.pdf", one_figure_article().page().chart({60, 80, 280, 240}).caption(50, 260, "Figure 2.", {"Withdrawn."}).bytes());
+    write("a-v1.pdf", one_figure_article()
+                          .page()
+                          .chart({60, 80, 280, 240})
+                          .caption(50, 260, "Figure 2.", {"Withdrawn."})
+                          .bytes());
     write("a-v2.pdf", one_figure_article().bytes());
-    write("chapter.pdf", DrawnPdf().front_page("Summer diets of the sea otter", "10.1234/zoo.1").page().chart({60, 80, 280, 240}).caption(50, 260, "Figure 1.", {"Clams."}).bytes());
-    write("extra.pdf", DrawnPdf().front_page("Winter weights of river otters in the north", "10.1234/zoo.1").page().chart({60, 80, 280, 240}).caption(50, 260, "Figure S1.", {"More."}).bytes());
+    write("chapter.pdf", DrawnPdf()
+                             .front_page("Summer diets of the sea otter", "10.1234/zoo.1")
+                             .page()
+                             .chart({60, 80, 280, 240})
+                             .caption(50, 260, "Figure 1.", {"Clams."})
+                             .bytes());
+    write("extra.pdf", DrawnPdf()
+                           .front_page("Winter weights of river otters in the north", "10.1234/zoo.1")
+                           .page()
+                           .chart({60, 80, 280, 240})
+                           .caption(50, 260, "Figure S1.", {"More."})
+                           .bytes());
     const Findings found({path});
     BOOST_TEST(found.refusals == Texts(), per_element());
     BOOST_TEST(found.articles.size() == 3);
@@ -87,7 +104,10 @@ BOOST_AUTO_TEST_CASE(bad_pdfs_are_refused_by_name_and_the_rest_is_read) {
         {"cut.pdf", {good.substr(0, good.size() / 2), "cut short"}},
         {"empty.pdf", {"", "empty"}},
         {"huge.pdf", {good, "limit of 500 MB"}},
-        {"locked.pdf", {one_figure_article().bytes(fmt::format("/ID [{0} {0}] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {0} /U {0} >>", key)), "password"}},
+        {"locked.pdf",
+         {one_figure_article().bytes(fmt::format(
+              "/ID [{0} {0}] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {0} /U {0} >>", key)),
+          "password"}},
         {"login.pdf", {"<html>Sign in</html>", "not a PDF"}},
         {"noise.pdf", {"%PDF-1.4\nnoise\nstartxref\n9\n%%EOF", "damaged"}},
         {"scan.pdf", {scan.bytes(), "no text"}},
@@ -112,7 +132,8 @@ BOOST_AUTO_TEST_CASE(isolated_work_cannot_crash_hang_or_exhaust_its_caller) {
     BOOST_TEST((outcome([] { return std::string(1'000'000, 'x'); }) == std::string(1'000'000, 'x')));
     BOOST_TEST(outcome([]() -> std::string { throw Error("the cause"); }) == "the cause");
     BOOST_TEST(mentions(outcome([] { return std::to_string(std::raise(SIGSEGV)); }), "damaged"));
-    BOOST_TEST(mentions(outcome([] { return std::string(400'000'000, 'x').substr(0, 1); }), "100 MB of memory"));
+    BOOST_TEST(
+        mentions(outcome([] { return std::string(400'000'000, 'x').substr(0, 1); }), "100 MB of memory"));
     BOOST_TEST(mentions(outcome([] {
                             for (volatile bool goes_on = true; goes_on;) {
                             }
@@ -122,7 +143,9 @@ BOOST_AUTO_TEST_CASE(isolated_work_cannot_crash_hang_or_exhaust_its_caller) {
 }
 
 BOOST_AUTO_TEST_CASE(archives_are_known_by_their_content) {
-    const std::vector<std::pair<std::string, std::string>> meca{{"mimetype", "application/meca"}, {"content/1.xml", jats(fig(1, "1_fig1.tif"))}, {"content/1_fig1.tif", "picture"}};
+    const std::vector<std::pair<std::string, std::string>> meca{{"mimetype", "application/meca"},
+                                                                {"content/1.xml", jats(fig(1, "1_fig1.tif"))},
+                                                                {"content/1_fig1.tif", "picture"}};
     for (const char* format : {"a.zip", "a.tar", "a.tar.gz"}) {
         for (const char* name : {"paper.meca", "download", "paper.gz", "paper.xml"}) {
             BOOST_TEST_INFO_SCOPE(format << " as " << name);
@@ -135,7 +158,9 @@ BOOST_AUTO_TEST_CASE(archives_are_known_by_their_content) {
             }
         }
     }
-    fs::rename(write_archive(path / "a.zip", {{"[Content_Types].xml", "<Types/>"}, {"word/media/image1.png", "x"}}), path / "letter.docx");
+    fs::rename(
+        write_archive(path / "a.zip", {{"[Content_Types].xml", "<Types/>"}, {"word/media/image1.png", "x"}}),
+        path / "letter.docx");
     fs::rename(write_archive(path / "a.zip", {{"x.npy", "x"}}), path / "arrays.npz");
     write("a.xml", jats(fig(1)));
     const Findings found({path});
@@ -150,13 +175,14 @@ BOOST_AUTO_TEST_CASE(a_real_meca, *boost::unit_test::precondition(has_data)) {
 }
 
 BOOST_AUTO_TEST_CASE(a_web_dataset_shard_gives_each_image_its_caption) {
-    const Findings found({write_archive(path / "00.tar", {{"0.jpg", "zero"},
-                                                          {"0.json", "{\n \"key\": \"0\", \"caption\": \"old\", \"license\": \"CC BY\"\n}"},
-                                                          {"0.txt", "\xEF\xBB\xBFLiver\r\ncyst\r\n"},
-                                                          {"1.json", R"({"id": "mine", "caption": "Lung"})"},
-                                                          {"1.left.png", "one"},
-                                                          {"2.jpg", "two"},
-                                                          {"2.txt", "0 0.5 0.5 0.1 0.1"}})});
+    const Findings found({write_archive(
+        path / "00.tar", {{"0.jpg", "zero"},
+                          {"0.json", "{\n \"key\": \"0\", \"caption\": \"old\", \"license\": \"CC BY\"\n}"},
+                          {"0.txt", "\xEF\xBB\xBFLiver\r\ncyst\r\n"},
+                          {"1.json", R"({"id": "mine", "caption": "Lung"})"},
+                          {"1.left.png", "one"},
+                          {"2.jpg", "two"},
+                          {"2.txt", "0 0.5 0.5 0.1 0.1"}})});
     BOOST_TEST_REQUIRE(found.ids == (Texts{"00.tar/0.jpg", "mine", "00.tar/2.jpg"}), per_element());
     BOOST_TEST(found[0].caption + '/' + found[0].license + '/' + found.image(0) == "Liver cyst/CC BY/zero");
     BOOST_TEST(found[1].caption + '/' + found.image(1) == "Lung/one");

@@ -9,7 +9,10 @@ namespace {
 struct PdfLibrary : Library {
     PdfLibrary() {
         folder.write("pdf/paper.pdf", one_figure_article().bytes());
-        folder.write("xml/a.xml", JatsArticle{.pmc = "1", .doi = "10.1234/zoo.1", .word = "Growth of the tumour over ten weeks, in grams."}.xml());
+        folder.write("xml/a.xml", JatsArticle{.pmc = "1",
+                                              .doi = "10.1234/zoo.1",
+                                              .word = "Growth of the tumour over ten weeks, in grams."}
+                                      .xml());
     }
 
     void check_text_of_xml_and_picture_of_pdf() const {

@@ -14,8 +14,8 @@ struct PdfPlace {
     bool operator==(const PdfPlace&) const = default;
 };
 
-// These draw in a process of their own, within the limits. The PNG carries the words that were set as text, for
-// the analysis to use. They throw Error.
+// These draw in a process of their own, within the limits. The PNG carries the words that were set as text,
+// for the analysis to use. They throw Error.
 
 /// That part of a PDF, upright.
 std::string draw_pdf_place(std::string_view pdf, const PdfPlace& place);

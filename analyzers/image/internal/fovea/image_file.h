@@ -6,8 +6,8 @@
 
 namespace fovea {
 
-/// "image/jpeg", "image/svg+xml", "application/pdf" and so on, by the first bytes. Nothing if it is no picture
-/// that Fovea reads.
+/// "image/jpeg", "image/svg+xml", "application/pdf" and so on, by the first bytes. Nothing if it is no
+/// picture that Fovea reads.
 std::optional<std::string_view> image_media_type(std::string_view bytes);
 
 struct ShowableImage {

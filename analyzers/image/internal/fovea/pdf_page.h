@@ -54,14 +54,8 @@ struct Page {
     bool is_scan = false;
 };
 
-inline Box hull(const Box& a, const Box& b) {
-    return {std::min(a.x0, b.x0), std::min(a.y0, b.y0), std::max(a.x1, b.x1), std::max(a.y1, b.y1)};
-}
 inline Box padded(const Box& box, float margin) {
     return {box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin};
-}
-inline bool holds(const Box& outer, const Box& inner) {
-    return outer.x0 <= inner.x0 && outer.y0 <= inner.y0 && outer.x1 >= inner.x1 && outer.y1 >= inner.y1;
 }
 /// The length that two boxes share from left to right. It is negative for the gap between them.
 inline float shared_width(const Box& a, const Box& b) {
@@ -77,7 +71,8 @@ inline float gap_between(const Box& a, const Box& b) {
 
 /// Where a box is once its page, of this size, has been turned so that text of so many turns is upright.
 inline Box upright(Box box, int turns, float width, float height) {
-    for (; turns > 0; --turns, std::swap(width, height)) box = {box.y0, width - box.x1, box.y1, width - box.x0};
+    for (; turns > 0; --turns, std::swap(width, height))
+        box = {box.y0, width - box.x1, box.y1, width - box.x0};
     return box;
 }
 

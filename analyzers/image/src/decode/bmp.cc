@@ -24,21 +24,26 @@ BmpHeader read_bmp_header(std::string_view bytes) {
     in.raw(10);
     const auto pixels_at = in.fixed<std::uint32_t>(), length = in.fixed<std::uint32_t>();
     const bool is_os2 = length == 12;
-    const auto side = [&]() -> std::int64_t { return is_os2 ? in.fixed<std::uint16_t>() : static_cast<std::int32_t>(in.fixed<std::uint32_t>()); };
+    const auto side = [&]() -> std::int64_t {
+        return is_os2 ? in.fixed<std::uint16_t>() : static_cast<std::int32_t>(in.fixed<std::uint32_t>());
+    };
     const std::int64_t width = side(), height = side();
     BmpHeader header{checked_size(std::max<std::int64_t>(width, 0), std::abs(height)), height < 0};
     in.raw(2);
     header.bits = in.fixed<std::uint16_t>();
     if (!is_os2) header.compression = in.fixed<std::uint32_t>();
-    header.masks = header.bits == 16 ? std::array{0x1FU, 0x3E0U, 0x7C00U, 0U} : std::array{0xFFU, 0xFF00U, 0xFF0000U, 0U};
+    header.masks = header.bits == 16 ? std::array{0x1FU, 0x3E0U, 0x7C00U, 0U}
+                                     : std::array{0xFFU, 0xFF00U, 0xFF0000U, 0U};
     if (header.compression == bit_fields || header.compression == alpha_bit_fields) {
         in.raw(20);
         for (const int channel : {2, 1, 0}) header.masks[channel] = in.fixed<std::uint32_t>();
-        if (length >= 56 || header.compression == alpha_bit_fields) header.masks[3] = in.fixed<std::uint32_t>();
+        if (length >= 56 || header.compression == alpha_bit_fields)
+            header.masks[3] = in.fixed<std::uint32_t>();
     } else if (header.compression > runs_of_4) {
         throw Error("the BMP holds a JPEG or a PNG; save it as that");
     }
-    if (header.bits != 24 && (!std::has_single_bit(header.bits) || header.bits > 32)) throw_damaged("BMP", "its depth is unknown");
+    if (header.bits != 24 && (!std::has_single_bit(header.bits) || header.bits > 32))
+        throw_damaged("BMP", "its depth is unknown");
     ByteReader whole(bytes);
     ByteReader colours(whole.raw(pixels_at));
     header.pixels = whole.rest();
@@ -59,11 +64,13 @@ void read_bmp_rows(const BmpHeader& header, cv::Mat4b& pixels) {
         if (y + 1 < pixels.rows) in.raw(-row_bytes % 4);
         for (int x = 0; x < pixels.cols; ++x) {
             if (bits <= 8) {
-                pixels(y, x) = header.palette[row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1U << bits) - 1)];
+                pixels(y, x) =
+                    header.palette[row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1U << bits) - 1)];
                 continue;
             }
             std::uint32_t value = 0;
-            for (size_t byte = 0; byte < bits / 8; ++byte) value |= std::uint32_t{row[x * bits / 8 + byte]} << 8 * byte;
+            for (size_t byte = 0; byte < bits / 8; ++byte)
+                value |= std::uint32_t{row[x * bits / 8 + byte]} << 8 * byte;
             for (int c = 0; c < 4; ++c) {
                 const std::uint64_t mask = header.masks[c];
                 pixels(y, x)[c] = mask == 0 ? 255 : (value & mask) * 255 / mask;
@@ -77,7 +84,8 @@ void read_bmp_runs(const BmpHeader& header, cv::Mat4b& pixels) {
     std::int64_t x = 0, y = 0;
     const bool has_nibbles = header.compression == runs_of_4;
     const auto put = [&](unsigned byte, int i) {
-        if (x < pixels.cols) pixels(y, x++) = header.palette[!has_nibbles ? byte : i % 2 == 0 ? byte >> 4 : byte & 15];
+        if (x < pixels.cols)
+            pixels(y, x++) = header.palette[!has_nibbles ? byte : i % 2 == 0 ? byte >> 4 : byte & 15];
     };
     enum Escape { end_of_row, end_of_picture, jump };
     while (y < pixels.rows) {

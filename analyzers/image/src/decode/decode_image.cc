@@ -170,7 +170,8 @@ std::optional<std::string_view> image_media_type(std::string_view bytes) {
         if (bytes.starts_with(magic)) return "image/tiff";
     }
     if (bytes.starts_with("\0\0\0\x0CjP  "sv) || bytes.starts_with("\xFF\x4F\xFF\x51")) return "image/jp2";
-    if (bytes.starts_with("BM") && bytes.size() >= 18 && bytes.substr(15, 3) == "\0\0\0"sv) return "image/bmp";
+    if (bytes.starts_with("BM") && bytes.size() >= 18 && bytes.substr(15, 3) == "\0\0\0"sv)
+        return "image/bmp";
     if (is_svg(bytes)) return "image/svg+xml";
     if (pdf::is_pdf(bytes)) return "application/pdf";
     return std::nullopt;

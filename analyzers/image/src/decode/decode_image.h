@@ -37,10 +37,10 @@ constexpr std::string_view decoder_version = "decoder-2";
 /// Figures are analysed at no more than this many pixels a side.
 constexpr int analysis_side = 1100;
 
-/// Decodes JPEG, PNG, TIFF, GIF, WebP, JPEG 2000, BMP, SVG or PDF (the first page or frame), reduced to at most
-/// `longer_side`.
-/// Throws Error for an image that is damaged, of an unknown format or past the limits; prints nothing.
-/// The first call also turns off OpenCV's own threads, since figures are the unit of parallel work.
+/// Decodes JPEG, PNG, TIFF, GIF, WebP, JPEG 2000, BMP, SVG or PDF (the first page or frame), reduced to at
+/// most `longer_side`. Throws Error for an image that is damaged, of an unknown format or past the limits;
+/// prints nothing. The first call also turns off OpenCV's own threads, since figures are the unit of parallel
+/// work.
 DecodedImage decode_image(std::string_view bytes, int longer_side = analysis_side);
 
 /// From 8-bit grey or BGR.

@@ -49,11 +49,12 @@ cv::Mat pixels_of_components(const opj_image_t& image) {
     const cv::Size size(static_cast<int>(first.w), static_cast<int>(first.h));
     const bool is_deep = first.prec > 8;
     using enum SampleLayout::Colours;
-    SampleLayout layout{.number = is_deep ? SampleLayout::Number::signed_integer : SampleLayout::Number::unsigned_integer,
-                        .bits = is_deep ? 32 : 8,
-                        .colours = image.numcomps < 3                                            ? grey
-                                   : image.color_space == OPJ_CLRSPC_CMYK && image.numcomps > 3 ? cmyk
-                                                                                                 : rgb};
+    SampleLayout layout{
+        .number = is_deep ? SampleLayout::Number::signed_integer : SampleLayout::Number::unsigned_integer,
+        .bits = is_deep ? 32 : 8,
+        .colours = image.numcomps < 3                                           ? grey
+                   : image.color_space == OPJ_CLRSPC_CMYK && image.numcomps > 3 ? cmyk
+                                                                                : rgb};
     int channels = layout.colour_channels();
     if (std::cmp_less(channels, image.numcomps) && image.comps[channels].alpha != 0 && !is_deep) {
         layout.alpha = SampleLayout::Alpha::straight;
@@ -62,9 +63,11 @@ cv::Mat pixels_of_components(const opj_image_t& image) {
     std::vector<cv::Mat> planes(channels);
     for (int c = 0; c < channels; ++c) {
         const opj_image_comp_t& part = image.comps[c];
-        if (part.data == nullptr || part.w == 0 || part.h == 0) throw_damaged("JPEG 2000", "a component is missing");
+        if (part.data == nullptr || part.w == 0 || part.h == 0)
+            throw_damaged("JPEG 2000", "a component is missing");
         planes[c] = cv::Mat(static_cast<int>(part.h), static_cast<int>(part.w), CV_32S, part.data);
-        if (!is_deep) planes[c].convertTo(planes[c], CV_8U, 255 / (std::exp2(part.prec) - 1), part.sgnd != 0 ? 128 : 0);
+        if (!is_deep)
+            planes[c].convertTo(planes[c], CV_8U, 255 / (std::exp2(part.prec) - 1), part.sgnd != 0 ? 128 : 0);
         if (planes[c].size() != size) cv::resize(planes[c], planes[c], size, 0, 0, cv::INTER_NEAREST);
     }
     // A bare codestream names no colour space, but only chroma is ever stored at a lower resolution.
@@ -86,7 +89,8 @@ cv::Mat pixels_of_components(const opj_image_t& image) {
 CodecImage decode_jpeg_2000(std::string_view bytes, int longer_side) {
     const std::unique_ptr<opj_codec_t, decltype(&opj_destroy_codec)> codec(
         opj_create_decompress(bytes.starts_with('\xFF') ? OPJ_CODEC_J2K : OPJ_CODEC_JP2), opj_destroy_codec);
-    const std::unique_ptr<opj_stream_t, decltype(&opj_stream_destroy)> stream(opj_stream_default_create(OPJ_TRUE), opj_stream_destroy);
+    const std::unique_ptr<opj_stream_t, decltype(&opj_stream_destroy)> stream(
+        opj_stream_default_create(OPJ_TRUE), opj_stream_destroy);
     if (!codec || !stream) throw std::bad_alloc();
     Jpeg2000Source source{bytes};
     opj_stream_set_user_data(stream.get(), &source, nullptr);
@@ -95,9 +99,12 @@ CodecImage decode_jpeg_2000(std::string_view bytes, int longer_side) {
     opj_stream_set_skip_function(stream.get(), Jpeg2000Source::skip);
     opj_stream_set_seek_function(stream.get(), Jpeg2000Source::seek);
     std::string cause;
-    opj_set_error_handler(codec.get(), [](const char* message, void* last) { *static_cast<std::string*>(last) = message; }, &cause);
+    opj_set_error_handler(
+        codec.get(), [](const char* message, void* last) { *static_cast<std::string*>(last) = message; },
+        &cause);
     const auto check = [&](OPJ_BOOL succeeded) {
-        if (succeeded == OPJ_FALSE) throw_damaged("JPEG 2000", cause.empty() ? "it cannot be read" : trimmed(cause));
+        if (succeeded == OPJ_FALSE)
+            throw_damaged("JPEG 2000", cause.empty() ? "it cannot be read" : trimmed(cause));
     };
     opj_dparameters_t parameters;
     opj_set_default_decoder_parameters(&parameters);

@@ -112,7 +112,8 @@ CodecImage decode_png(std::string_view bytes) {
         reader.read_rows(take);
     };
     // Exif may follow the pixels, where libpng is not asked to read.
-    return {pixels_from_samples(size, header.layout(), read_rows), size, exif_orientation(png_chunk(bytes, "eXIf"))};
+    return {pixels_from_samples(size, header.layout(), read_rows), size,
+            exif_orientation(png_chunk(bytes, "eXIf"))};
 }
 
 std::string encode_png(const cv::Mat& pixels, bool quickly) {

@@ -28,20 +28,22 @@ float scale_for(const pdf::Page& page, const Box& box) {
 
 Box printed_area(const pdf::Page& page) {
     std::optional<Box> area;
-    for (const pdf::Mark& mark : page.marks) area = pdf::hull(area.value_or(mark.box), mark.box);
-    for (const pdf::Line& line : page.lines) area = pdf::hull(area.value_or(line.box), pdf::padded(line.box, 2));
+    for (const pdf::Mark& mark : page.marks) area = hull(area.value_or(mark.box), mark.box);
+    for (const pdf::Line& line : page.lines) area = hull(area.value_or(line.box), pdf::padded(line.box, 2));
     if (!area || area->area() < 1) throw Error("nothing is drawn in it");
     return *area;
 }
 
 /// A word that has been blacked out, or is printed in its background's colour, is not in the picture.
 bool shows_print(const pdf::Raster& raster, const Box& word) {
-    const Box core = intersection(pdf::padded(word, -0.2F * std::min(word.width(), word.height())),
-                                  {0, 0, static_cast<float>(raster.width), static_cast<float>(raster.height)});
+    const Box core =
+        intersection(pdf::padded(word, -0.2F * std::min(word.width(), word.height())),
+                     {0, 0, static_cast<float>(raster.width), static_cast<float>(raster.height)});
     int darkest = 3 * 255, lightest = 0;
     for (int y = static_cast<int>(core.y0); y < static_cast<int>(core.y1); ++y) {
         for (int x = static_cast<int>(core.x0); x < static_cast<int>(core.x1); ++x) {
-            const auto* pixel = reinterpret_cast<const uchar*>(raster.pixels.data()) + 3 * (y * raster.width + x);
+            const auto* pixel =
+                reinterpret_cast<const uchar*>(raster.pixels.data()) + 3 * (y * raster.width + x);
             darkest = std::min(darkest, pixel[0] + pixel[1] + pixel[2]);
             lightest = std::max(lightest, pixel[0] + pixel[1] + pixel[2]);
         }
@@ -50,7 +52,8 @@ bool shows_print(const pdf::Raster& raster, const Box& word) {
 }
 
 /// `to_pixels` takes a box on the page to one in the raster.
-std::vector<Word> words_shown(const pdf::Page& page, const pdf::Raster& raster, const std::function<Box(Box)>& to_pixels) {
+std::vector<Word> words_shown(const pdf::Page& page, const pdf::Raster& raster,
+                              const std::function<Box(Box)>& to_pixels) {
     std::vector<Word> words;
     if (page.is_scan) return words;
     for (int number = 0; const pdf::Line& line : page.lines) {
@@ -58,7 +61,7 @@ std::vector<Word> words_shown(const pdf::Page& page, const pdf::Raster& raster, 
         for (const pdf::Span& span : line.spans) {
             if (span.follows_space || words.size() == first) words.push_back({"", span.box, 1, 0, number});
             words.back().text += span.text;
-            words.back().box = pdf::hull(words.back().box, span.box);
+            words.back().box = hull(words.back().box, span.box);
         }
         ++number;
     }
@@ -75,18 +78,22 @@ std::string png_of_pdf(std::string_view bytes, const std::optional<PdfPlace>& gi
     const pdf::Page page = file.read(number);
     const Box sheet{0, 0, page.width, page.height};
     const auto edge = [&](int i) { return static_cast<float>(std::clamp(place.box[i], -1e6, 1e6)); };
-    const Box box = intersection(sheet, !given                         ? printed_area(page)
-                                        : place.box == PdfPlace().box ? sheet
-                                                                      : Box{edge(0), edge(1), edge(2), edge(3)});
-    if (!(box.width() >= 1 && box.height() >= 1)) throw Error(fmt::format("the box is not on page {}", place.page));
+    const Box box =
+        intersection(sheet, !given                        ? printed_area(page)
+                            : place.box == PdfPlace().box ? sheet
+                                                          : Box{edge(0), edge(1), edge(2), edge(3)});
+    if (!(box.width() >= 1 && box.height() >= 1))
+        throw Error(fmt::format("the box is not on page {}", place.page));
     const float scale = scale_for(page, box);
     const Box area = pdf::upright(box, turns, page.width, page.height);
     pdf::Raster raster = file.draw(number, area, turns, scale);
     const std::vector<Word> words = words_shown(page, raster, [&](Box word) {
         word = pdf::upright(word, turns, page.width, page.height);
-        return Box{word.x0 - area.x0, word.y0 - area.y0, word.x1 - area.x0, word.y1 - area.y0}.scaled(scale, scale);
+        return Box{word.x0 - area.x0, word.y0 - area.y0, word.x1 - area.x0, word.y1 - area.y0}.scaled(scale,
+                                                                                                      scale);
     });
-    return with_typeset_words(encode_png(cv::Mat(raster.height, raster.width, CV_8UC3, raster.pixels.data()), true), words);
+    return with_typeset_words(
+        encode_png(cv::Mat(raster.height, raster.width, CV_8UC3, raster.pixels.data()), true), words);
 }
 
 std::string drawn_in_isolation(const std::function<std::string()>& draw) {
@@ -100,7 +107,8 @@ std::string draw_pdf_place(std::string_view pdf, const PdfPlace& place) {
 }
 
 std::string draw_graphic(std::string_view bytes) {
-    if (image_media_type(bytes) == "application/pdf") return drawn_in_isolation([&] { return png_of_pdf(bytes, {}); });
+    if (image_media_type(bytes) == "application/pdf")
+        return drawn_in_isolation([&] { return png_of_pdf(bytes, {}); });
     const SvgConverter& converter = SvgConverter::loaded();
     return drawn_in_isolation([&] { return png_of_pdf(converter.to_pdf(bytes), {}); });
 }

@@ -36,7 +36,8 @@ void lower_limit(int resource, rlim_t value) {
     setrlimit(resource, &limit);
 }
 
-[[noreturn]] void be_child(const std::function<std::string()>& work, int pipe, int seconds, rlim_t address_space) {
+[[noreturn]] void be_child(const std::function<std::string()>& work, int pipe, int seconds,
+                           rlim_t address_space) {
     // It must not hold the index's lock or a client's socket, nor outlive its parent, nor print.
     dup2(pipe, result_pipe);
     close_range(result_pipe + 1, ~0U, 0);
@@ -82,7 +83,8 @@ std::string run_isolated(const std::function<std::string()>& work, std::string_v
     for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof block))) > 0;)
         answer.append(block, count);
     close(ends[0]);
-    if (child < 0) throw Error("cannot start a process to read it: " + std::generic_category().message(failure));
+    if (child < 0)
+        throw Error("cannot start a process to read it: " + std::generic_category().message(failure));
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
 
@@ -90,7 +92,8 @@ std::string run_isolated(const std::function<std::string()>& work, std::string_v
         throw Error(fmt::format("it is over the limit of {} seconds for {}", seconds, kind));
     // Poppler aborts when it cannot allocate, so a crash may mean either.
     if (status != 0 || answer.empty() || answer.back() > gave_cause)
-        throw Error(fmt::format("it is damaged, or over the limit of {} MB of memory for {}", bytes / 1'000'000, kind));
+        throw Error(fmt::format("it is damaged, or over the limit of {} MB of memory for {}",
+                                bytes / 1'000'000, kind));
     const bool has_failed = answer.back() == gave_cause;
     answer.pop_back();
     if (has_failed) throw Error(answer);

@@ -54,7 +54,8 @@ bool is_white(const GfxRGB& colour) {
 }
 
 bool has_any(std::string_view name, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
+    return std::ranges::any_of(
+        parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
 }
 
 /// A Type 3 font has units of its own. A letter is about half an em wide.
@@ -93,7 +94,8 @@ void PageRecorder::updateFont(GfxState* state) {
     const std::string_view style = std::string_view(name).substr(family.size());
     brush_.typeface = {
         families_.try_emplace(family, families_.size()).first->second,
-        font->isBold() || has_any(name, {"bold", "black", "heavy", "demi", "cmbx"}) || has_any(style, {".b", "-medi", "-bd", "-sb"}),
+        font->isBold() || has_any(name, {"bold", "black", "heavy", "demi", "cmbx"}) ||
+            has_any(style, {".b", "-medi", "-bd", "-sb"}),
         font->isItalic() || has_any(name, {"italic", "oblique"}) || has_any(style, {".i", ".bi", "-it"}),
         name.starts_with("adv") && !name.starts_with("advot") && !name.starts_with("advtt")};
     brush_.em = font->getType() == fontType3 ? em_of_type_3(static_cast<const Gfx8BitFont&>(*font)) : 1;
@@ -104,7 +106,8 @@ void PageRecorder::clip(GfxState* state) {
     if (!is_one_rectangle(state)) brush_.may_show_through = true;
 }
 
-void PageRecorder::beginTransparencyGroup(GfxState*, const double*, GfxColorSpace*, bool, bool, bool is_mask) {
+void PageRecorder::beginTransparencyGroup(GfxState*, const double*, GfxColorSpace*, bool, bool,
+                                          bool is_mask) {
     brush_.may_show_through = true;
     brush_.draws_mask |= is_mask;
 }
@@ -118,8 +121,8 @@ bool PageRecorder::fills_white(GfxState* state) {
     return *brush_.fills_white;
 }
 
-void PageRecorder::drawChar(GfxState* state, double x, double y, double dx, double dy, double, double, CharCode code,
-                            int bytes, const Unicode* characters, int count) {
+void PageRecorder::drawChar(GfxState* state, double x, double y, double dx, double dy, double, double,
+                            CharCode code, int bytes, const Unicode* characters, int count) {
     // The advance includes the spacing, which some writers use in place of spaces.
     const double spacing = state->getCharSpace() + (code == ' ' && bytes == 1 ? state->getWordSpace() : 0);
     double spacing_x = 0, spacing_y = 0, ax = 0, ay = 0, bx = 0, by = 0;
@@ -129,7 +132,8 @@ void PageRecorder::drawChar(GfxState* state, double x, double y, double dx, doub
     const double length = std::sqrt(ax * ax + ay * ay);
     const auto size = static_cast<float>(std::abs(ax * by - ay * bx) / length * brush_.em);
     const Point direction{static_cast<float>(ax / length), static_cast<float>(ay / length)};
-    const Point middle{(from.x + to.x) / 2 + 0.3F * size * direction.y, (from.y + to.y) / 2 - 0.3F * size * direction.x};
+    const Point middle{(from.x + to.x) / 2 + 0.3F * size * direction.y,
+                       (from.y + to.y) / 2 - 0.3F * size * direction.x};
     // These tests also fail for NaN.
     if (!(size > 0.5F && size < 1000) || !clip_box(state).contains(middle) || brush_.draws_mask) return;
     const int mode = state->getRender() % 4;
@@ -192,18 +196,21 @@ void PageRecorder::add_image(GfxState* state, int width, int height, bool is_opa
     if (is_opaque) add_cover(state, box);
     // Old writers draw rules as images of one pixel.
     if (width <= 2 && height <= 2) return add_mark(state, {box, Mark::Kind::rectangle});
-    add_mark(state, {box, Mark::Kind::image, std::sqrt(static_cast<float>(width) * height / std::max(box.area(), 1.F))});
+    add_mark(state, {box, Mark::Kind::image,
+                     std::sqrt(static_cast<float>(width) * height / std::max(box.area(), 1.F))});
 }
 
 // The base class skips the bytes of an inline image.
 void PageRecorder::drawImage(GfxState* state, Object* reference, Stream* stream, int width, int height,
-                             GfxImageColorMap* colours, bool interpolates, const int* transparent, bool is_inline) {
+                             GfxImageColorMap* colours, bool interpolates, const int* transparent,
+                             bool is_inline) {
     add_image(state, width, height, transparent == nullptr);
-    OutputDev::drawImage(state, reference, stream, width, height, colours, interpolates, transparent, is_inline);
+    OutputDev::drawImage(state, reference, stream, width, height, colours, interpolates, transparent,
+                         is_inline);
 }
 
-void PageRecorder::drawImageMask(GfxState* state, Object* reference, Stream* stream, int width, int height, bool inverts,
-                                 bool interpolates, bool is_inline) {
+void PageRecorder::drawImageMask(GfxState* state, Object* reference, Stream* stream, int width, int height,
+                                 bool inverts, bool interpolates, bool is_inline) {
     add_image(state, width, height, false);
     OutputDev::drawImageMask(state, reference, stream, width, height, inverts, interpolates, is_inline);
 }
@@ -212,13 +219,18 @@ bool PageRecorder::is_hidden(const SetSpan& set) const {
     const Box& box = set.span.box;
     const auto later = std::ranges::lower_bound(covers_, set.first.marks_before, {}, &Cover::marks_before);
     return set.first.is_invisible ||
-           std::any_of(later, covers_.end(), [&](const Cover& cover) { return intersection(cover.box, box).area() > 0.8F * box.area(); }) ||
-           (set.first.is_white && std::ranges::none_of(page_.marks, [&](const Mark& mark) { return mark.box.contains(box.centre()); }));
+           std::any_of(
+               later, covers_.end(),
+               [&](const Cover& cover) { return intersection(cover.box, box).area() > 0.8F * box.area(); }) ||
+           (set.first.is_white && std::ranges::none_of(page_.marks, [&](const Mark& mark) {
+                return mark.box.contains(box.centre());
+            }));
 }
 
 Page PageRecorder::take_page() {
     std::vector<SetSpan> spans = setter_.take();
-    const auto hidden = std::ranges::stable_partition(spans, [&](const SetSpan& span) { return !is_hidden(span); });
+    const auto hidden =
+        std::ranges::stable_partition(spans, [&](const SetSpan& span) { return !is_hidden(span); });
     float imaged = 0;
     for (const Mark& mark : page_.marks) imaged += mark.kind == Mark::Kind::image ? mark.box.area() : 0;
     page_.is_scan = imaged > least_scan * page_.width * page_.height && 2 * hidden.size() > spans.size();

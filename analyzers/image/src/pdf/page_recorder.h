@@ -29,36 +29,45 @@ class PageRecorder final : public OutputDev {
     void clip(GfxState* state) override;
     void eoClip(GfxState* state) override { clip(state); }
     void beginTransparencyGroup(GfxState*, const double*, GfxColorSpace*, bool, bool, bool is_mask) override;
-    void setSoftMask(GfxState*, const double*, bool, Function*, GfxColor*) override { brush_.may_show_through = true; }
+    void setSoftMask(GfxState*, const double*, bool, Function*, GfxColor*) override {
+        brush_.may_show_through = true;
+    }
 
-    void drawChar(GfxState* state, double x, double y, double dx, double dy, double, double, CharCode code, int bytes,
-                  const Unicode* characters, int count) override;
+    void drawChar(GfxState* state, double x, double y, double dx, double dy, double, double, CharCode code,
+                  int bytes, const Unicode* characters, int count) override;
     void stroke(GfxState* state) override;
     void fill(GfxState* state) override;
     void eoFill(GfxState* state) override { fill(state); }
 
-    void drawImage(GfxState* state, Object* reference, Stream* stream, int width, int height, GfxImageColorMap* colours,
-                   bool interpolates, const int* transparent, bool is_inline) override;
-    void drawImageMask(GfxState* state, Object* reference, Stream* stream, int width, int height, bool inverts,
-                       bool interpolates, bool is_inline) override;
-    void drawMaskedImage(GfxState* state, Object*, Stream*, int width, int height, GfxImageColorMap*, bool, Stream*, int,
-                         int, bool, bool) override {
+    void drawImage(GfxState* state, Object* reference, Stream* stream, int width, int height,
+                   GfxImageColorMap* colours, bool interpolates, const int* transparent,
+                   bool is_inline) override;
+    void drawImageMask(GfxState* state, Object* reference, Stream* stream, int width, int height,
+                       bool inverts, bool interpolates, bool is_inline) override;
+    void drawMaskedImage(GfxState* state, Object*, Stream*, int width, int height, GfxImageColorMap*, bool,
+                         Stream*, int, int, bool, bool) override {
         add_image(state, width, height, false);
     }
-    void drawSoftMaskedImage(GfxState* state, Object*, Stream*, int width, int height, GfxImageColorMap*, bool, Stream*,
-                             int, int, GfxImageColorMap*, bool) override {
+    void drawSoftMaskedImage(GfxState* state, Object*, Stream*, int width, int height, GfxImageColorMap*,
+                             bool, Stream*, int, int, GfxImageColorMap*, bool) override {
         add_image(state, width, height, false);
     }
 
     // A pattern or a shading fills the clip.
-    bool tilingPatternFill(GfxState* state, Gfx*, Catalog*, GfxTilingPattern*, const double*, int, int, int, int, double,
-                           double) override {
+    bool tilingPatternFill(GfxState* state, Gfx*, Catalog*, GfxTilingPattern*, const double*, int, int, int,
+                           int, double, double) override {
         return fill_clip(state);
     }
     bool functionShadedFill(GfxState* state, GfxFunctionShading*) override { return fill_clip(state); }
-    bool axialShadedFill(GfxState* state, GfxAxialShading*, double, double) override { return fill_clip(state); }
-    bool radialShadedFill(GfxState* state, GfxRadialShading*, double, double) override { return fill_clip(state); }
-    bool gouraudTriangleShadedFill(GfxState* state, GfxGouraudTriangleShading*) override { return fill_clip(state); }
+    bool axialShadedFill(GfxState* state, GfxAxialShading*, double, double) override {
+        return fill_clip(state);
+    }
+    bool radialShadedFill(GfxState* state, GfxRadialShading*, double, double) override {
+        return fill_clip(state);
+    }
+    bool gouraudTriangleShadedFill(GfxState* state, GfxGouraudTriangleShading*) override {
+        return fill_clip(state);
+    }
     bool patchMeshShadedFill(GfxState* state, GfxPatchMeshShading*) override { return fill_clip(state); }
 
   private:

@@ -38,7 +38,8 @@ File::File(std::string_view bytes) : recorder_(std::make_unique<PageRecorder>())
     if (document_->getErrorCode() == errEncrypted) throw Error("the PDF is encrypted, and needs a password");
     if (!document_->isOk() || pages() < 1) throw Error("the PDF is damaged");
     if (pages() > limits::pdf_pages)
-        throw Error(fmt::format("it has {} pages, over the limit of {} for a PDF", pages(), limits::pdf_pages));
+        throw Error(
+            fmt::format("it has {} pages, over the limit of {} for a PDF", pages(), limits::pdf_pages));
 }
 
 File::~File() = default;
@@ -54,9 +55,11 @@ std::string File::information(const char* key) const {
     const auto byte = [&](size_t at) { return static_cast<unsigned char>(bytes[at]); };
     icu::UnicodeString text;
     if (bytes.starts_with("\xFE\xFF")) {
-        for (size_t at = 2; at + 1 < bytes.size(); at += 2) text.append(static_cast<char16_t>(byte(at) << 8 | byte(at + 1)));
+        for (size_t at = 2; at + 1 < bytes.size(); at += 2)
+            text.append(static_cast<char16_t>(byte(at) << 8 | byte(at + 1)));
     } else {
-        for (size_t at = 0; at < bytes.size(); ++at) text.append(static_cast<UChar32>(pdfDocEncoding[byte(at)]));
+        for (size_t at = 0; at < bytes.size(); ++at)
+            text.append(static_cast<UChar32>(pdfDocEncoding[byte(at)]));
     }
     std::string utf8;
     std::erase(text.toUTF8String(utf8), '\0');
@@ -72,7 +75,8 @@ Page File::read(int page) {
     if (page < 1 || page > pages()) throw Error(fmt::format("the PDF has no page {}", page));
     if (document_->getPage(page) == nullptr) throw Error(fmt::format("the PDF is damaged at page {}", page));
     const auto shows_annotation = [](Annot*, void*) { return false; };
-    document_->displayPage(recorder_.get(), page, 72, 72, 0, false, true, false, nullptr, nullptr, shows_annotation);
+    document_->displayPage(recorder_.get(), page, 72, 72, 0, false, true, false, nullptr, nullptr,
+                           shows_annotation);
     return recorder_->take_page();
 }
 
@@ -82,16 +86,19 @@ Raster File::draw(int page, const Box& box, int turns, float pixels_per_point) {
     canvas.setFontAntialias(true);
     canvas.setVectorAntialias(true);
     canvas.startDoc(document_.get());
-    const auto pixels = [&](float points) { return static_cast<int>(std::lround(points * pixels_per_point)); };
+    const auto pixels = [&](float points) {
+        return static_cast<int>(std::lround(points * pixels_per_point));
+    };
     const double dots_per_inch = 72 * pixels_per_point;
-    document_->displayPageSlice(&canvas, page, dots_per_inch, dots_per_inch, (4 - turns) % 4 * 90, false, true, false,
-                                pixels(box.x0), pixels(box.y0), std::max(1, pixels(box.width())),
+    document_->displayPageSlice(&canvas, page, dots_per_inch, dots_per_inch, (4 - turns) % 4 * 90, false,
+                                true, false, pixels(box.x0), pixels(box.y0), std::max(1, pixels(box.width())),
                                 std::max(1, pixels(box.height())));
     SplashBitmap& bitmap = *canvas.getBitmap();
     if (bitmap.getDataPtr() == nullptr) throw std::bad_alloc();
     return {bitmap.getWidth(),
             bitmap.getHeight(),
-            {reinterpret_cast<const char*>(bitmap.getDataPtr()), size_t{3} * bitmap.getWidth() * bitmap.getHeight()}};
+            {reinterpret_cast<const char*>(bitmap.getDataPtr()),
+             size_t{3} * bitmap.getWidth() * bitmap.getHeight()}};
 }
 
 }  // namespace fovea::pdf

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <cstdlib>
 
 #include "decode/codecs.h"
 #include "fovea/error.h"
@@ -30,7 +31,8 @@ int append_pdf_bytes(void* pdf, const char* bytes, unsigned size) {
 }  // namespace
 
 SvgConverter::SvgConverter() : library_(dlopen("librsvg-2.so.2", RTLD_LAZY | RTLD_LOCAL)) {
-    if (library_ == nullptr) throw Error(fmt::format("reading SVG needs the package librsvg2-2: {}", dlerror()));
+    if (library_ == nullptr)
+        throw Error(fmt::format("reading SVG needs the package librsvg2-2: {}", dlerror()));
 }
 
 const SvgConverter& SvgConverter::loaded() {
@@ -46,6 +48,8 @@ Result SvgConverter::call(const char* function, Arguments... arguments) const {
 }
 
 std::string SvgConverter::to_pdf(std::string_view svg) const {
+    // Its filters would start a thread for each core, whose stacks count against the limit on memory.
+    setenv("RAYON_NUM_THREADS", "1", 1);
     GlibError* error = nullptr;
     const auto check = [&] {
         if (error != nullptr) throw_damaged("SVG", trimmed(error->message));
@@ -54,17 +58,20 @@ std::string SvgConverter::to_pdf(std::string_view svg) const {
     // data: links.
     constexpr int unlimited = 1;
     void* stream = call<void*>("g_memory_input_stream_new_from_data", svg.data(), std::ssize(svg), nullptr);
-    void* handle = call<void*>("rsvg_handle_new_from_stream_sync", stream, nullptr, unlimited, nullptr, &error);
+    void* handle =
+        call<void*>("rsvg_handle_new_from_stream_sync", stream, nullptr, unlimited, nullptr, &error);
     check();
     // A drawing without a size of its own is fitted into a square. The margins are cut off later.
     SvgViewport viewport;
     constexpr double side = 800;
-    const bool has_size = call<int>("rsvg_handle_get_intrinsic_size_in_pixels", handle, &viewport.width, &viewport.height) != 0 &&
+    const bool has_size = call<int>("rsvg_handle_get_intrinsic_size_in_pixels", handle, &viewport.width,
+                                    &viewport.height) != 0 &&
                           viewport.width > 0 && viewport.height > 0;
     const double scale = has_size ? side / std::max(viewport.width, viewport.height) : 0;
     viewport = {0, 0, has_size ? viewport.width * scale : side, has_size ? viewport.height * scale : side};
     std::string pdf;
-    void* surface = call<void*>("cairo_pdf_surface_create_for_stream", append_pdf_bytes, &pdf, viewport.width, viewport.height);
+    void* surface = call<void*>("cairo_pdf_surface_create_for_stream", append_pdf_bytes, &pdf, viewport.width,
+                                viewport.height);
     call<int>("rsvg_handle_render_document", handle, call<void*>("cairo_create", surface), &viewport, &error);
     check();
     call<void>("cairo_surface_finish", surface);

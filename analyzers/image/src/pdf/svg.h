@@ -5,7 +5,8 @@
 
 namespace fovea {
 
-/// librsvg and Cairo. They are loaded on first use, since linking them would load 40 libraries at every start.
+/// librsvg and Cairo. They are loaded on first use, since linking them would load 40 libraries at every
+/// start.
 class SvgConverter {
   public:
     /// Throws Error if they are not installed.

@@ -36,8 +36,9 @@ Box type_box(Point direction, float begin, float end, float baseline, float size
 
 /// The combining form of an accent that TeX and others print as a letter of its own, or else 0.
 unsigned combining_accent(unsigned character) {
-    constexpr std::u32string_view spacing = U"`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
-                                  combining = U"\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328";
+    constexpr std::u32string_view
+        spacing = U"`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
+        combining = U"\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328";
     if (character < '`' || (character > '`' && character < 0xA8)) return 0;
     const size_t at = spacing.find(character);
     return at == std::u32string_view::npos ? 0 : combining[at];
@@ -111,10 +112,15 @@ Line finished_line(SetLine set) {
     const auto [x, y] = set.direction;
     Line line{.box = type_box(set.direction, set.begin, set.end, main.baseline, main.span.size),
               .size = main.span.size,
-              .turns = x > 0.998F ? 0 : y > 0.998F ? 1 : x < -0.998F ? 2 : y < -0.998F ? 3 : slanted};
+              .turns = x > 0.998F    ? 0
+                       : y > 0.998F  ? 1
+                       : x < -0.998F ? 2
+                       : y < -0.998F ? 3
+                                     : slanted};
     line.spans.reserve(set.spans.size());
     for (SetSpan& each : set.spans) {
-        each.span.is_raised = each.baseline < main.baseline - 0.2F * line.size && each.span.size < 0.92F * line.size;
+        each.span.is_raised =
+            each.baseline < main.baseline - 0.2F * line.size && each.span.size < 0.92F * line.size;
         line.spans.push_back(std::move(each.span));
     }
     return line;
@@ -130,14 +136,18 @@ void join_fragments(std::vector<SetLine>& lines) {
         const auto continues = [&](const auto& entry) {
             const SetLine& before = *entry.second;
             const bool fills_gap =
-                is_parallel(before.direction, line->direction) && std::abs(before.baseline - line->baseline) < 0.1F &&
-                line->end < before.end && std::ranges::none_of(before.spans, [&](const SetSpan& each) {
-                    return std::min(each.end, line->end) - std::max(each.begin, line->begin) > 0.2F * line->size;
+                is_parallel(before.direction, line->direction) &&
+                std::abs(before.baseline - line->baseline) < 0.1F && line->end < before.end &&
+                std::ranges::none_of(before.spans, [&](const SetSpan& each) {
+                    return std::min(each.end, line->end) - std::max(each.begin, line->begin) >
+                           0.2F * line->size;
                 });
-            return fills_gap || before.is_followed_by(line->direction, line->begin, line->baseline, line->size, 0.65F);
+            return fills_gap ||
+                   before.is_followed_by(line->direction, line->begin, line->baseline, line->size, 0.65F);
         };
         const auto end = by_baseline.upper_bound(line->baseline + 0.5F * line->size);
-        const auto found = std::find_if(by_baseline.lower_bound(line->baseline - 0.5F * line->size), end, continues);
+        const auto found =
+            std::find_if(by_baseline.lower_bound(line->baseline - 0.5F * line->size), end, continues);
         if (found == end) {
             by_baseline.emplace(line->baseline, line);
             continue;
@@ -182,19 +192,25 @@ void SpanSetter::add(const Letter& letter) {
     SetSpan* last = spans_.empty() ? nullptr : &spans_.back();
     const bool is_level = last != nullptr && is_parallel(last->first.direction, letter.direction) &&
                           std::abs(baseline - last->baseline) < 0.1F * em;
-    if (is_level && character == last_character_ && letter.advance > 0 && std::abs(begin - last_begin_) < 0.3F * letter.advance)
+    if (is_level && character == last_character_ && letter.advance > 0 &&
+        std::abs(begin - last_begin_) < 0.3F * letter.advance)
         return;
     const float gap = last != nullptr ? begin - last->end : 0;
     // A space that the next letter is drawn over is none. In a tight line, a space is a gap that stands out.
-    const bool stands_out = is_level && last->first.typeface == letter.typeface && gap > 0.065F * em && last_gap_ < 0.025F * em &&
-                            !(last->span.text.size() == 1 && character < 'a');
+    const bool stands_out = is_level && last->first.typeface == letter.typeface && gap > 0.065F * em &&
+                            last_gap_ < 0.025F * em && !(last->span.text.size() == 1 && character < 'a');
     const bool is_spaced = (std::exchange(has_space_, false) && gap > 0.03F * em) || stands_out;
     last_gap_ = is_spaced && !stands_out ? 0 : gap > least_space * em ? last_gap_ : gap;
-    if (!is_level || is_spaced || gap > least_space * em || gap < -0.5F * em || std::abs(last->span.size - em) > 0.05F * em ||
-        last->first.typeface != letter.typeface || last->first.is_white != letter.is_white ||
-        last->first.is_invisible != letter.is_invisible) {
+    if (!is_level || is_spaced || gap > least_space * em || gap < -0.5F * em ||
+        std::abs(last->span.size - em) > 0.05F * em || last->first.typeface != letter.typeface ||
+        last->first.is_white != letter.is_white || last->first.is_invisible != letter.is_invisible) {
         const Typeface& face = letter.typeface;
-        last = &spans_.emplace_back(SetSpan{{"", {}, em, face.family, face.is_bold, face.is_italic, is_spaced}, letter, begin, end, baseline});
+        last =
+            &spans_.emplace_back(SetSpan{{"", {}, em, face.family, face.is_bold, face.is_italic, is_spaced},
+                                         letter,
+                                         begin,
+                                         end,
+                                         baseline});
         last->first.characters = {};
     }
     const bool is_accented = accent_ != 0 && accent_middle_ > begin && accent_middle_ < end;
@@ -218,13 +234,17 @@ std::vector<Line> set_lines(std::vector<SetSpan> spans) {
     std::vector<SetLine> lines;
     for (SetSpan& each : spans) {
         const Point direction = each.first.direction;
-        if (lines.empty() || !lines.back().is_followed_by(direction, each.begin, each.baseline, each.span.size, widest_space))
+        if (lines.empty() ||
+            !lines.back().is_followed_by(direction, each.begin, each.baseline, each.span.size, widest_space))
             lines.push_back({{}, direction, each.begin, each.begin, each.baseline, each.span.size});
         lines.back().add(std::move(each));
     }
     std::set<std::tuple<long, long, long, std::string>> printed;
     std::erase_if(lines, [&](const SetLine& line) {
-        return !printed.emplace(std::lround(line.begin / 2), std::lround(line.end / 2), std::lround(line.baseline / 2), line.spans[0].span.text).second;
+        return !printed
+                    .emplace(std::lround(line.begin / 2), std::lround(line.end / 2),
+                             std::lround(line.baseline / 2), line.spans[0].span.text)
+                    .second;
     });
     join_fragments(lines);
     std::vector<Line> finished;

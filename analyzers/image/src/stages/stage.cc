@@ -14,7 +14,8 @@ namespace fovea {
 const DecodedImage* Workspace::image() {
     if (const ImageSource source = std::exchange(source_, nullptr)) {
         bytes_ = source();
-        if (bytes_ && bytes_->size() <= limits::image_bytes && needs_drawing(*bytes_)) bytes_ = drawn_ = draw_graphic(*bytes_);
+        if (bytes_ && bytes_->size() <= limits::image_bytes && needs_drawing(*bytes_))
+            bytes_ = drawn_ = draw_graphic(*bytes_);
         if (bytes_) image_ = decode_image(*bytes_);
     }
     return image_ ? &*image_ : nullptr;

@@ -104,7 +104,8 @@ std::optional<StageOutput> run(Workspace& work) {
     const Print* print = work.print();
     if (print == nullptr) return narrow_stored_words(work, std::move(map));
     analysis.words.clear();
-    if (print->typeset.empty() && std::ranges::none_of(print->lines, might_be_words)) return StageOutput{std::string(wordless)};
+    if (print->typeset.empty() && std::ranges::none_of(print->lines, might_be_words))
+        return StageOutput{std::string(wordless)};
 
     const auto to_original = [&](const Box& box) {
         return intersection(print->image.to_original(box), analysis.frame());

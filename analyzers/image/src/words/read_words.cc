@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "fovea/pdf_page.h"
 #include "fovea/plain_text.h"
 #include "words/tesseract.h"
 
@@ -205,7 +204,7 @@ void add_typeset_words(std::vector<Word>& words, const std::vector<Word>& typese
         std::vector<Word> line;
         Box box = word->box;
         for (const int given = word->line; word != typeset.end() && word->line == given; ++word) {
-            box = pdf::hull(box, word->box);
+            box = hull(box, word->box);
             line.push_back({bare(word->text), word->box, 1, 0, number});
         }
         const bool is_guarded = map.guards(box, std::min(box.width(), box.height()));
@@ -220,7 +219,8 @@ void add_typeset_words(std::vector<Word>& words, const std::vector<Word>& typese
     // By panel, then downwards.
     std::map<int, float> tops;
     for (const Word& word : words) tops.try_emplace(word.line, word.box.y0);
-    std::ranges::stable_sort(words, {}, [&](const Word& word) { return std::pair(word.panel, tops[word.line]); });
+    std::ranges::stable_sort(words, {},
+                             [&](const Word& word) { return std::pair(word.panel, tops[word.line]); });
     std::map<int, int> numbers;
     for (Word& word : words) word.line = numbers.try_emplace(word.line, numbers.size()).first->second;
 }

@@ -32,16 +32,22 @@ std::string with_typeset_words(std::string png, const std::vector<Word>& words) 
         chunk.varint(word.line);
     }
     constexpr size_t end_chunk_bytes = 12;
-    return png.insert(png.size() - end_chunk_bytes, big_endian(chunk.bytes.size() - words_chunk.size()) + chunk.bytes +
-                                                        big_endian(crc32_z(0, as_unsigned(chunk.bytes), chunk.bytes.size())));
+    return png.insert(png.size() - end_chunk_bytes,
+                      big_endian(chunk.bytes.size() - words_chunk.size()) + chunk.bytes +
+                          big_endian(crc32_z(0, as_unsigned(chunk.bytes), chunk.bytes.size())));
 }
 
 std::vector<Word> typeset_words_in(std::string_view image) try {
     std::vector<Word> words;
     if (!image.starts_with("\x89PNG")) return words;
     for (ByteReader in(png_chunk(image, words_chunk)); !in.at_end();) {
-        Word word{std::string(in.text()), {in.real(), in.real(), in.real(), in.real()}, 1, 0, static_cast<int>(in.varint())};
-        if (std::isfinite(word.box.width() + word.box.height()) && word.text.size() <= longest_typeset_word && is_utf8(word.text))
+        Word word{std::string(in.text()),
+                  {in.real(), in.real(), in.real(), in.real()},
+                  1,
+                  0,
+                  static_cast<int>(in.varint())};
+        if (std::isfinite(word.box.width() + word.box.height()) && word.text.size() <= longest_typeset_word &&
+            is_utf8(word.text))
             words.push_back(std::move(word));
     }
     return words;

@@ -6,8 +6,8 @@
 
 #include "fovea/analysis.h"
 
-// The words that a PDF or an SVG sets as text need no OCR. They travel with the picture that is drawn from it, in a
-// private chunk of the PNG.
+// The words that a PDF or an SVG sets as text need no OCR. They travel with the picture that is drawn from
+// it, in a private chunk of the PNG.
 
 namespace fovea {
 
