@@ -100,13 +100,15 @@ BOOST_AUTO_TEST_CASE(an_svg_is_drawn_without_the_files_that_it_names) {
 BOOST_AUTO_TEST_CASE(words_come_from_the_pdf_unless_they_cannot_be_seen) {
     DrawnPdf pdf;
     pdf.page().chart({100, 100, 400, 300}).text(130, 160, "Il1rl1 lIlI", 3, DrawnPdf::sans);
+    const Analysis analysis = analyze_figure({}, pdf.bytes());
+    BOOST_TEST_REQUIRE(joined_words(analysis.words) == "Il1rl1 lIlI ");
+    BOOST_TEST(analysis.words[0].box.x0 / analysis.width == 0.1F, boost::test_tools::tolerance(0.1F));
+
     pdf.text(130, 180, "Covered").fill({125, 168, 180, 186}, "0 0 0");
     pdf.fill({200, 168, 260, 186}, "0 0 0").text(205, 180, "Black");
     pdf.text(130, 200, "Beneath").image({125, 188, 180, 206}, 4, "\0\xFF\0\xFF\xFF\0\xFF\0\0\xFF\0\xFF"s);
     pdf.raw("3 Tr").text(130, 220, "Invisible");
-    const Analysis analysis = analyze_figure({}, pdf.bytes());
-    BOOST_TEST_REQUIRE(joined_words(analysis.words) == "Il1rl1 lIlI ");
-    BOOST_TEST(analysis.words[0].box.x0 / analysis.width == 0.1F, boost::test_tools::tolerance(0.1F));
+    BOOST_TEST(joined_words(typeset_words_in(draw_graphic(pdf.bytes()))) == "Il1rl1 lIlI ");
 }
 
 BOOST_AUTO_TEST_CASE(typeset_words_are_guarded_like_any_others) {

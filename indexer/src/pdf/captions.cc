@@ -87,7 +87,7 @@ class CaptionFinder {
                               std::abs(first.size - word.size) > 0.5F);
         const bool is_body =
             std::abs(row.size - body_.size) < 0.3F && (row.family == body_.family || row.is_wordy);
-        Caption caption{*label, &sheet_, {&row}, row.box};
+        Caption caption{*label, &sheet_, {&row}, row.box, row.box};
         caption.is_sequel = sequel_note_bytes(rest) > 0;
         const bool is_punctuated = label->has_mark || rest.empty() || caption.is_sequel;
         if (!rest.empty() && !caption.is_sequel) {
@@ -143,7 +143,8 @@ class CaptionFinder {
         const Row& last = *caption.rows.back();
         const bool is_announced = Words(last.text).has("next page|continued|continues");
         const auto is_beneath = [&](const Row& row) {
-            return !row.is(Role::furniture) && row.box.y0 > last.box.y1 && row.is_wordy;
+            return !row.is(Role::furniture) && row.box.y0 > last.box.y1 && row.is_wordy &&
+                   row.box.y1 < 0.94F * sheet_.height && shared_width(row.box, caption.box) > 0;
         };
         if (last.box.y1 < 0.8F * sheet_.height || std::ranges::any_of(sheet_.rows, is_beneath) ||
             caption.is_sequel || is_address_row(last))
@@ -173,6 +174,8 @@ class CaptionFinder {
     static void take(Caption& caption, Row& row) {
         row.role = Role::caption;
         caption.rows.push_back(&row);
+        if (caption.start == caption.box && row.box.x0 > caption.box.x0 - 8 * row.size)
+            caption.start = hull(caption.start, row.box);
         caption.box = hull(caption.box, row.box);
     }
 
@@ -197,7 +200,9 @@ class CaptionFinder {
 
     bool is_parted_by_mark(const Row& upper, const Row& lower) const {
         return !sheet_.is_scan && std::ranges::any_of(sheet_.marks, [&](const Mark& mark) {
-            return mark.box.y0 > upper.box.y1 && mark.box.y0 < lower.box.y0 + 1 &&
+            const bool shades_line =
+                mark.box.contains(lower.box.centre()) && mark.box.height() < 2.5F * lower.size;
+            return !shades_line && mark.box.y0 > upper.box.y1 && mark.box.y0 < lower.box.y0 + 1 &&
                    shared_width(mark.box, lower.box) > 0.9F * lower.box.width() &&
                    mark.box.width() > 8 * lower.size;
         });
@@ -206,15 +211,22 @@ class CaptionFinder {
     /// `pitch` is that of the caption's lines so far, or 0.
     bool continues(const Caption& caption, const Row& lower, float pitch) const {
         const Row& upper = *caption.rows.back();
-        const float em = upper.size, step = pitch_between(upper, lower) - std::max(0.F, lower.size - em);
+        // The label may be larger than the text after it.
+        const float em = caption.rows.size() == 1
+                             ? std::min(upper.size, span_at(upper, caption.label.length).size * 1.04F)
+                             : upper.size;
+        const float step = pitch_between(upper, lower) - std::max(0.F, lower.size - em);
         const bool is_label_alone = caption.rows.size() == 1 && caption.label.length == upper.text.size();
-        if (!lower.is(Role::loose) || is_address_row(upper) || is_parted_by_mark(upper, lower) ||
-            starts_other_matter(lower))
+        if (!lower.is(Role::loose) || is_address_row(upper) ||
+            (!is_label_alone && is_parted_by_mark(upper, lower)) || starts_other_matter(lower))
             return false;
         if (is_address_row(lower)) return step < 2.5F * em;
         const bool is_aligned =
             (lower.box.x0 > caption.box.x0 - 3 * em && lower.box.x0 < upper.box.x0 + 7 * em) ||
-            std::abs(lower.box.centre().x - upper.box.centre().x) < 2 * em;
+            std::abs(lower.box.centre().x - upper.box.centre().x) < 2 * em ||
+            // A caption beside its figure may go on under it.
+            (caption.rows.size() > 2 && !ends_sentence(upper.text) && lower.box.x0 < upper.box.x0 &&
+             lower.box.x1 < upper.box.x1 + 3 * em);
         // A title may be larger than the legend under it.
         const bool is_after_title = is_label_alone || upper.bold_share > 0.9F;
         const float change = lower.size - em;
@@ -223,9 +235,12 @@ class CaptionFinder {
             return false;
         const bool is_like_body = body_.sets(lower), is_set_like_body = std::abs(em - body_.size) < 0.3F;
         if (is_like_body && !is_set_like_body && !is_label_alone) return false;
-        const float usual = pitch > 0          ? pitch
-                            : is_set_like_body ? std::max(body_.pitch, 1.2F * em)
-                                               : 1.4F * em;
+        const float spacing = body_.pitch / body_.size;
+        const float usual = pitch > 0 ? pitch : em * std::max(spacing, is_set_like_body ? 1.2F : 1.4F);
+        const bool is_unfinished = !ends_sentence(upper.text) && upper.is_wordy && is_lower(lower.text[0]);
+        if (is_label_alone || (is_unfinished && pitch == 0 && !is_short(upper, lower))) {
+            if (step < (is_like_body && is_label_alone ? 2.1F : 2.6F) * em) return true;
+        }
         const bool is_closed = ends_sentence(upper.text) && is_short(upper, lower, caption.box.x1);
         if (is_like_body) {
             if (is_after_title && lower.bold_share < 0.9F && body_.pitch > 1.45F * body_.size)
@@ -236,11 +251,9 @@ class CaptionFinder {
             return step < 1.18F * usual && !(is_closed && (is_indented || is_heading));
         }
         if (step < 1.3F * usual) return true;
-        // A further paragraph, or the second line of a caption that is set wide.
-        const bool is_unfinished = !ends_sentence(upper.text) && upper.is_wordy && is_lower(lower.text[0]);
+        // A further paragraph.
         return (lower.is_wordy || is_unfinished) && (lower.family == upper.family || is_after_title) &&
-               change > -0.05F * em - (is_after_title ? em : 0) &&
-               step < (is_unfinished && pitch == 0 ? 2.5F : 2.05F) * em;
+               change > -0.05F * em - (is_after_title ? em : 0) && step < 2.05F * em;
     }
 
     bool starts_other_matter(Row const& row) const {
@@ -284,7 +297,8 @@ class CaptionFinder {
     /// The top of a further column of the caption, whose last column starts at that row.
     Row* next_column(const Caption& caption, size_t column) const {
         const Row &top = *caption.rows[column], &last = *caption.rows.back();
-        if (caption.label.is_table || !last.is_wordy || std::abs(last.size - body_.size) < 0.3F)
+        if (caption.label.is_table || std::ranges::none_of(caption.rows, &Row::is_wordy) ||
+            std::abs(last.size - body_.size) < 0.3F)
             return nullptr;
         const float width = caption.box.x1 - top.box.x0;
         for (Row& row : sheet_.rows) {
@@ -292,8 +306,9 @@ class CaptionFinder {
                 std::abs(pitch_between(top, row)) < 0.5F * last.size && row.box.x0 > caption.box.x1 &&
                 row.box.x0 < caption.box.x1 + 5 * last.size && row.box.width() < 1.15F * width;
             if (!is_beside || !row.is(Role::loose) || row.turns != 0 ||
-                std::abs(row.size - last.size) > 0.2F || row.family != last.family || !row.is_wordy ||
-                read_label(row.text) || paragraph_above(row) != nullptr)
+                std::abs(row.size - last.size) > 0.2F || row.family != last.family ||
+                (!row.is_wordy && row.box.width() < 0.8F * width) || read_label(row.text) ||
+                paragraph_above(row) != nullptr)
                 continue;
             // Columns are balanced, so the next is no longer than this one.
             const Row* end = &row;

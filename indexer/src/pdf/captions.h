@@ -9,7 +9,8 @@ struct Caption {
     Label label;
     Sheet* sheet = nullptr;
     Block rows;
-    Box box;  ///< Of those on its own sheet.
+    Box box;    ///< Of those on its own sheet.
+    Box start;  ///< Of the rows before any that reach further left, under a figure beside them.
     /// Its type or its place sets it apart. Otherwise it may be a sentence that starts with "Figure 2".
     bool is_distinct = false;
     /// It says "continued" or "see next page", and the caption proper is elsewhere.

@@ -18,6 +18,11 @@ struct Area {
     float worth = 0;
 };
 
+/// The part of a caption that a figure on that side lies next to.
+const Box& facing(const Caption& caption, Side side) {
+    return side == Side::left ? caption.start : caption.box;
+}
+
 bool is_on_side(const Box& box, Side side, const Box& caption) {
     constexpr float slack = 8;
     switch (side) {
@@ -125,7 +130,8 @@ class AreaFinder {
                     const float gap = gap_between(area.box, piece.box);
                     if (is_taken[i] || gap >= least || gap > reach_of(piece, area.box, area.is_of_text) ||
                         !may_take(area, piece) ||
-                        (area.caption != nullptr && !is_on_side(piece.box, area.side, area.caption->box) &&
+                        (area.caption != nullptr &&
+                         !is_on_side(piece.box, area.side, facing(*area.caption, area.side)) &&
                          !lies_in_notch(area, piece)))
                         continue;
                     least = gap;
@@ -160,7 +166,7 @@ class AreaFinder {
     /// The nearest piece on that side with nothing in between. Text alone is a last resort, as for a
     /// sequence.
     std::optional<size_t> seed_for(const Caption& caption, Side side, bool is_text) const {
-        const Box& text = caption.box;
+        const Box& text = facing(caption, side);
         const bool is_upright = side == Side::above || side == Side::below;
         std::optional<size_t> nearest;
         float least = is_text ? 90 : 220;

@@ -1,6 +1,7 @@
 #include "pdf/figures.h"
 
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "fovea/plain_text.h"
@@ -38,9 +39,9 @@ std::vector<FigureDraft> drafts_of(std::span<const Caption> captions, const RowJ
             continue;
         }
         const auto standing = [](const FigureDraft& each) {
-            return std::pair(each.box.has_value(), each.source->is_distinct);
+            return std::tuple(each.box.has_value(), !each.source->is_sequel, each.source->is_distinct);
         };
-        const bool is_better = standing(draft) > standing(*same) && !(caption.is_sequel && same->box);
+        const bool is_better = standing(draft) > standing(*same);
         if (caption.is_sequel && !repeats)
             same->caption += ' ' + draft.caption;
         else if (repeats ? draft.caption.size() > same->caption.size() : is_better)

@@ -277,8 +277,12 @@ void read_front_matter(std::span<Sheet> sheets, const Properties& properties, co
         }
     }
     if (title != nullptr) {
-        // In a manuscript the authors may follow in the same type.
         Block rows = *title;
+        if (rows.size() > 1 &&
+            heading_bytes(rows[0]->text, {"researcharticle", "reviewarticle", "originalarticle", "casereport",
+                                          "clinicalstudy", "article"}) == rows[0]->text.size())
+            rows.erase(rows.begin());
+        // In a manuscript the authors may follow in the same type.
         const auto authors =
             std::find_if(rows.begin() + 1, rows.end(), [](Row* row) { return names_in({row}).size() > 2; });
         article.authors = names_in({authors, rows.end()});

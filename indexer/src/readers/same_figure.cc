@@ -37,7 +37,8 @@ double likeness(const FigureWords& a, const FigureWords& b) {
     const bool shares_label = !a.key.empty() && a.key == b.key;
     // One caption may be cut short, or lack its translation.
     if (shares_label) return 2 * shared.size() >= fewer ? 0.5 + of_longer : 0;
-    return of_longer > 0.8 && fewer > 3 ? of_longer : 0;
+    const double least = a.key.empty() || b.key.empty() ? 0.6 : 0.85;
+    return of_longer > least && fewer > 3 ? of_longer : 0;
 }
 
 }  // namespace

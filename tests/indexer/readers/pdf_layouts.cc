@@ -122,6 +122,30 @@ BOOST_AUTO_TEST_CASE(a_caption_on_the_page_after_its_figure_and_one_that_runs_on
                found[1].caption);
 }
 
+BOOST_AUTO_TEST_CASE(a_caption_that_starts_beside_its_figure_and_ends_under_it) {
+    pdf.page().chart({60, 80, 300, 140});
+    pdf.caption(320, 88, "Figure 1.", Texts(7, "The otters were weighed in every week and"));
+    pdf.text(50, 158,
+             "then again in the spring, when the ice had gone from the river and all of the young ones were "
+             "out of their holts.",
+             8, DrawnPdf::sans)
+        .prose(50, 200, 10);
+    const Findings found = read(1);
+    BOOST_TEST(found[0].caption.ends_with("out of their holts."), found[0].caption);
+    BOOST_TEST(lies_at(found[0], 2, {60, 80, 300, 140}));
+}
+
+BOOST_AUTO_TEST_CASE(a_figure_over_two_pages_is_one) {
+    pdf.page().chart({60, 80, 540, 700}).caption(250, 720, "Figure 1.", {"Cont."});
+    pdf.page()
+        .chart({60, 80, 540, 300})
+        .caption(50, 320, "Figure 1.", {"All the otters."})
+        .prose(50, 360, 10);
+    const Findings found = read(1);
+    BOOST_TEST(found[0].caption == "All the otters.");
+    BOOST_TEST(lies_at(found[0], 3, {60, 80, 540, 300}));
+}
+
 BOOST_AUTO_TEST_CASE(tables_frames_and_running_heads_are_no_part_of_a_figure) {
     for (int page = 2; page <= 3; ++page) {
         pdf.page()

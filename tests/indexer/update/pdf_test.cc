@@ -1,3 +1,4 @@
+#include "fovea/read_figures.h"
 #include "library.h"
 #include "support/drawn_pdf.h"
 
