@@ -47,6 +47,18 @@ BOOST_AUTO_TEST_CASE(a_figure_is_drawn_once_and_follows_its_pdf) {
     BOOST_TEST(is_marked(id));
 }
 
+BOOST_AUTO_TEST_CASE(a_picture_that_cannot_be_drawn_leaves_the_text) {
+    DrawnPdf pdf = one_figure_article();
+    pdf.page()
+        .caption(50, 260, "Figure 2.", {"A giraffe."})
+        .raw("200 0 0 150 60 560 cm BI /W 12000 /H 12000 /BPC 1 /CS /G /F /AHx ID > EI");
+    folder.write("pdf/paper.pdf", pdf.bytes());
+    index({"pdf"}, {.jobs = 2});
+    BOOST_TEST(refusals.ends_with("100 megapixels; it is indexed by its text\n"), refusals);
+    BOOST_TEST(ids("giraffe") == "10.1234/zoo.1_figure2 ");
+    BOOST_TEST(stored("10.1234/zoo.1_figure2").figure.image == "");
+}
+
 BOOST_AUTO_TEST_CASE(xml_replaces_the_text_of_an_indexed_pdf) {
     index({"pdf"});
     index({"xml"});

@@ -84,6 +84,12 @@ std::string png_of_pdf(std::string_view bytes, const std::optional<PdfPlace>& gi
                                                           : Box{edge(0), edge(1), edge(2), edge(3)});
     if (!(box.width() >= 1 && box.height() >= 1))
         throw Error(fmt::format("the box is not on page {}", place.page));
+    for (const pdf::Mark& mark : page.marks) {
+        if (intersection(mark.box, box).area() * mark.pixels_per_point * mark.pixels_per_point >
+            limits::image_pixels)
+            throw Error(fmt::format("an image in it is over the limit of {} megapixels",
+                                    limits::image_pixels / 1'000'000));
+    }
     const float scale = scale_for(page, box);
     const Box area = pdf::upright(box, turns, page.width, page.height);
     pdf::Raster raster = file.draw(number, area, turns, scale);
