@@ -172,7 +172,7 @@ BOOST_FIXTURE_TEST_CASE(faults_are_named, Served) {
 
 BOOST_FIXTURE_TEST_CASE(the_description_names_only_what_is_served, Served) {
     const Json description = json(get("/api/v1/openapi.json"));
-    BOOST_TEST(description["paths"].size() == 7);
+    BOOST_TEST(description["paths"].size() == 8);
     for (const auto& [path, methods] : description["paths"].items()) {
         for (Json parameter : methods["get"]["parameters"]) {
             if (parameter.contains("$ref"))
@@ -180,7 +180,10 @@ BOOST_FIXTURE_TEST_CASE(the_description_names_only_what_is_served, Served) {
                     description.at(Json::json_pointer(parameter["$ref"].get<std::string>().substr(1)));
             const std::string address = fmt::format("{}?{}={}", path, parameter["name"].get<std::string>(),
                                                     path.ends_with("search") ? "" : "&id=liver-1");
-            BOOST_TEST(get(address).status == 200, address);
+            const httplib::Response response = get(address);
+            BOOST_TEST((path.ends_with("page") ? response.body.find("not in a PDF") != std::string::npos
+                                               : response.status == 200),
+                       address);
         }
     }
 }

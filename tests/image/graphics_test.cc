@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "decode/decode_image.h"
 #include "fovea/analyze.h"
 #include "fovea/bytes.h"

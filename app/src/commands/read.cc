@@ -21,7 +21,7 @@ std::filesystem::path write_picture(const SourceFigure& source) {
     if (!type) throw Error(source.figure.image + ": it is not an image");
     // "image/svg+xml" gives "svg".
     const std::string_view subtype = split_list(*type, "/+").at(1);
-    const std::filesystem::path file =
+    std::filesystem::path file =
         resolved_input(image_folder) /
         fmt::format("{}.{}", file_name_for(source.figure.id), subtype == "jpeg" ? "jpg" : subtype);
     if (!std::filesystem::exists(file))

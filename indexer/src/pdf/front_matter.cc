@@ -309,11 +309,9 @@ void read_front_matter(std::span<Sheet> sheets, const Properties& properties, co
             } else if (!names.empty() && (article.authors.empty() ||
                                           (is_close && std::abs(first.size - last[0]->size) < 0.3F))) {
                 article.authors.insert(article.authors.end(), names.begin(), names.end());
-            } else if (text.size() < 6) {
-                continue;
-            } else if (!article.authors.empty() || ++passed > 2) {
-                break;
             } else {
+                // Stray marks of affiliation don't count.
+                if (text.size() >= 6 && (!article.authors.empty() || ++passed > 2)) break;
                 continue;
             }
             last = *block;

@@ -90,7 +90,7 @@ std::string own_doi(std::span<const PrintedText> passages, const Properties& pro
     const auto add = [&](const std::string& doi, float weight) {
         const auto same = std::ranges::find(all, lower_case(doi),
                                             [](const Evidence& each) { return lower_case(each.doi); });
-        (same != all.end() ? *same : all.emplace_back(doi)).weight += weight;
+        (same != all.end() ? *same : all.emplace_back(Evidence{doi})).weight += weight;
     };
     for (const auto& [at, doi] : dois_in(properties.identifiers)) add(doi, 3);
     const std::string title_key = name_key(title).substr(0, 40);

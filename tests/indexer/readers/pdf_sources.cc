@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(isolated_work_cannot_crash_hang_or_exhaust_its_caller) {
     BOOST_TEST(outcome([]() -> std::string { throw Error("the cause"); }) == "the cause");
     BOOST_TEST(mentions(outcome([] { return std::to_string(std::raise(SIGSEGV)); }), "damaged"));
     BOOST_TEST(
-        mentions(outcome([] { return std::string(400'000'000, 'x').substr(0, 1); }), "100 MB of memory"));
+        mentions(outcome([] { return fmt::format("{:400000000}", 'x').substr(0, 1); }), "100 MB of memory"));
     BOOST_TEST(mentions(outcome([] {
                             for (volatile bool goes_on = true; goes_on;) {
                             }

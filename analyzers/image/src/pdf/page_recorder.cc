@@ -229,14 +229,15 @@ bool PageRecorder::is_hidden(const SetSpan& set) const {
 
 Page PageRecorder::take_page() {
     std::vector<SetSpan> spans = setter_.take();
-    const auto hidden =
-        std::ranges::stable_partition(spans, [&](const SetSpan& span) { return !is_hidden(span); });
+    const std::span hidden(std::stable_partition(spans.begin(), spans.end(),
+                                                 [&](const SetSpan& span) { return !is_hidden(span); }),
+                           spans.end());
     float imaged = 0;
     for (const Mark& mark : page_.marks) imaged += mark.kind == Mark::Kind::image ? mark.box.area() : 0;
     page_.is_scan = imaged > least_scan * page_.width * page_.height && 2 * hidden.size() > spans.size();
     if (!page_.is_scan) {
         for (const SetSpan& each : hidden) page_.hidden_text.append(each.span.text) += ' ';
-        spans.erase(hidden.begin(), hidden.end());
+        spans.resize(spans.size() - hidden.size());
     }
     page_.lines = set_lines(std::move(spans));
     return std::exchange(page_, {});
