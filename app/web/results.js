@@ -32,7 +32,11 @@ export function citation(figure) {
         )
       : html("span", {}, text),
     figure.page_url &&
-      html("a", { class: "page", href: figure.page_url, target: "_blank", rel: "noopener" }, `Page ${figure.page}`),
+      html(
+        "a",
+        { class: "page", href: figure.page_url, target: "_blank", rel: "noopener" },
+        `Page ${figure.page}`,
+      ),
     license && html("span", { class: "license" }, license),
     retracted && html("strong", { class: "license" }, "Retracted"),
   );

@@ -7,3 +7,4 @@
 /^bench\/http_load/ s/ 300$/ 2/
 /^bench_learn_weights/ s/ 200 / 10 /
 /^bench_words/ s/ 3$/ 100/
+/^bench\/pdf/ s/2~2p/2~16p/
