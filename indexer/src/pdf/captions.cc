@@ -340,6 +340,7 @@ int reading_turns(const Sheet& sheet) {
 
 std::vector<Caption> find_captions(Sheet& sheet, Sheet* next, const BodyType& body) {
     std::vector<Row*> downwards;
+    downwards.reserve(sheet.rows.size());
     for (Row& row : sheet.rows) downwards.push_back(&row);
     std::ranges::stable_sort(downwards, {}, [](const Row* row) { return row->box.y1; });
     CaptionFinder finder(sheet, body);

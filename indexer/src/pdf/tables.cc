@@ -20,6 +20,7 @@ Box mirrored(const Box& box, bool is_above) {
 
 std::vector<TablePart> parts_beyond(const Sheet& sheet, const Box& caption, bool is_above) {
     std::vector<TablePart> parts;
+    parts.reserve(sheet.marks.size() + sheet.rows.size());
     for (const Mark& mark : sheet.marks) parts.push_back({mirrored(mark.box, is_above), &mark});
     for (const Row& row : sheet.rows) parts.push_back({mirrored(row.box, is_above), nullptr, &row});
     std::erase_if(parts, [edge = mirrored(caption, is_above).y1](const TablePart& part) {

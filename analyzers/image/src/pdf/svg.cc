@@ -57,7 +57,7 @@ std::string SvgConverter::to_pdf(std::string_view svg) const {
     // The flag lifts libxml2's limit of 10 MB on an embedded image. Without a base file, librsvg follows only
     // data: links.
     constexpr int unlimited = 1;
-    void* stream = call<void*>("g_memory_input_stream_new_from_data", svg.data(), std::ssize(svg), nullptr);
+    void* stream = call<void*>("g_memory_input_stream_new_from_data", svg.data(), svg.size(), nullptr);
     void* handle =
         call<void*>("rsvg_handle_new_from_stream_sync", stream, nullptr, unlimited, nullptr, &error);
     check();

@@ -130,6 +130,7 @@ Line finished_line(SetLine set) {
 void join_fragments(std::vector<SetLine>& lines) {
     std::multimap<float, SetLine*> by_baseline;
     std::vector<SetLine*> rightwards;
+    rightwards.reserve(lines.size());
     for (SetLine& line : lines) rightwards.push_back(&line);
     std::ranges::stable_sort(rightwards, {}, &SetLine::begin);
     for (SetLine* line : rightwards) {
