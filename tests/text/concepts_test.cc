@@ -107,12 +107,27 @@ BOOST_AUTO_TEST_CASE(what_is_denied) {
     BOOST_TEST(denied("No fracture, large effusion (arrow)") == "fracture");
     BOOST_TEST(denied("The film did not show any fracture") == "fracture");
     BOOST_TEST(denied("Effusion persists. Pneumothorax was not seen.") == "pneumothorax");
+    for (const char* text :
+         {"Cyst: no.", "Size: large; cyst: none", "Cyst: not seen", "It didn’t show a cyst",
+          "MRI failed to reveal any cyst", "The cyst is no longer visible", "A cyst cannot be seen",
+          "Cyst not identified", "CT excluded a cyst"}) {
+        BOOST_TEST(denied(text) == "cyst", text);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_denial_ends_with_its_noun_phrase) {
+    BOOST_TEST(denied("CT without contrast displays hepatic abscess") == "contrast");
+    BOOST_TEST(denied("CT without contrast medium outlines renal stones") == "contrast medium");
+    BOOST_TEST(denied("Patient without symptoms developed pneumonia") == "symptoms");
+    BOOST_TEST(denied("A film without traction proves the fracture") == "traction");
+    BOOST_TEST(denied("No contrast extravasation") == "contrast extravasation");
 }
 
 BOOST_AUTO_TEST_CASE(what_is_not) {
-    for (const char* text : {"No change in the effusion", "Patient no. 3 with pneumothorax", "NO synthase",
-                             "no-reflow", "with and without contrast", "Flow in the artery is not seen",
-                             "Abscess cannot be excluded", "no"}) {
+    for (const char* text :
+         {"No change in the effusion", "Patient no. 3 with pneumothorax", "NO synthase", "no-reflow",
+          "with and without contrast", "Flow in the artery is not seen", "Abscess cannot be excluded", "no",
+          "Case no 3 osteosarcoma", "Sample: no. 4", "Mass: no change", "CT cannot rule out abscess"}) {
         BOOST_TEST(denied(text).empty(), text);
     }
 }
@@ -155,6 +170,9 @@ BOOST_AUTO_TEST_CASE(a_large_vocabulary_reads_only_the_pages_that_it_needs) {
 BOOST_AUTO_TEST_CASE(abbreviations_are_read_from_the_text) {
     BOOST_TEST(long_form("a large renal cell carcinoma (RCC) was seen", "rcc") == "renal cell carcinoma");
     BOOST_TEST(long_form("Four chambers. LV: left ventricle; RA, right atrium.", "ra") == "right atrium");
+    BOOST_TEST(long_form("Sonic hedgehog (Shh) binds", "shh") == "sonic hedgehog");
+    BOOST_TEST(long_form("serum interleukin 6 (IL-6; n = 3)", "il6") == "interleukin 6");
+    BOOST_TEST(long_form("a section of plant (Top)", "top").empty());
     BOOST_TEST(long_form("the mass (CT)", "ct").empty());
     BOOST_TEST(long_form("On CT, liver lesions", "ct").empty());
 }
@@ -172,7 +190,8 @@ BOOST_AUTO_TEST_CASE(every_concept_that_the_lexicon_refers_to_is_defined) {
     const Vocabulary lexicon = imaging_lexicon();
     BOOST_TEST(tags(lexicon, "hepatic") == tags(lexicon, "liver"));
     for (ConceptNumber number = 0; number < lexicon.size(); ++number) {
-        BOOST_TEST(lexicon.at(number).categories.size() == 1, lexicon.id(number));
+        const Concept meant = lexicon.at(number);
+        BOOST_TEST(meant.categories.size() == (meant.is("usual") ? 2 : 1), meant.id);
     }
 }
 

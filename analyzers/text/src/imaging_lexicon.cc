@@ -1,6 +1,5 @@
-
-
 #include "embedded/imaging_lexicon_tsv.h"
+#include "fovea/plain_text.h"
 #include "fovea/vocabulary_builder.h"
 
 namespace fovea {
@@ -27,12 +26,21 @@ Vocabulary imaging_lexicon() {
     for (const std::string_view line : split(embedded::imaging_lexicon_tsv(), '\n')) {
         if (line.empty() || line.starts_with('#') || line.starts_with("id\t")) continue;
         std::vector<std::string_view> cells = split(line, '\t');
-        cells.resize(5);
+        cells.resize(6);
         const std::string_view id = cells[0];
-        builder.add_category(id, cells[1]);
+        const std::vector<std::string_view> classes = split(cells[1], '|');
+        for (const std::string_view category : classes) builder.add_category(id, category);
         for (const std::string_view name : split(cells[2], '|')) builder.add_name(id, name, true);
         for (const std::string_view broader : split(cells[3], '|')) builder.add_broader(id, broader);
         for (const std::string_view part : split(cells[4], '+')) builder.add_part(id, part);
+        // Each of the last column's entries is a narrower concept, with "=" between its names.
+        for (const std::string_view entry : split(cells[5], '|')) {
+            const std::vector<std::string_view> names = split(entry, '=');
+            const std::string narrow_id = '.' + name_key(names[0]);
+            builder.add_category(narrow_id, classes[0]);
+            builder.add_broader(narrow_id, id);
+            for (const std::string_view name : names) builder.add_name(narrow_id, name, true);
+        }
     }
     return std::move(builder).compile(imaging_lexicon_origin());
 }

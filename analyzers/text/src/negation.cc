@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "fovea/plain_text.h"
+
 namespace fovea {
 namespace {
 
@@ -11,18 +13,28 @@ using Gap = Token::Gap;
 
 constexpr size_t longest_phrase = 6;
 
+bool is_contracted_not(std::string_view word) {
+    return word == "cannot" || word.ends_with("n't");
+}
+
 // These may stand between a trigger and what it denies: "no convincing evidence of".
 const Words evidence{"evidence",   "sign",     "finding",       "feature",    "indication",
                      "suggestion", "presence", "demonstration", "appearance", "history"};
 // After "no" or "without" these deny nothing that follows: "no change in the effusion".
 const Words false_alarms{"change", "increase", "decrease", "difference", "improvement", "longer",
                          "doubt",  "further",  "more",     "less",       "other",       "reduction"};
-const Words showing{"show",     "showed",    "showing",     "shown",        "reveal",
-                    "revealed", "revealing", "demonstrate", "demonstrated", "demonstrating",
-                    "depict",   "depicting", "identify",    "detect"};
-const Words observed{"seen",    "identified", "detected", "observed",   "found",       "noted",
-                     "present", "visible",    "evident",  "visualized", "demonstrated"};
+// By stem.
+const Words showing{"show",    "shown",   "reveal",  "demonstr", "depict",  "identifi", "detect",
+                    "display", "disclos", "exhibit", "illustr",  "confirm", "highlight"};
+const Words finding{"find", "see", "observ", "visual", "suggest", "indic", "contain", "develop", "have"};
+const Words observed{"seen",    "identified", "detected",     "observed",    "found",
+                     "noted",   "detectable", "apparent",     "present",     "visible",
+                     "evident", "visualized", "demonstrated", "appreciated", "confirmed"};
 const Words linking{"is", "are", "was", "were", "be", "been", "has", "have", "had", "can", "could"};
+// What a picture was made without. The phrase ends with them, whatever follows.
+const Words techniques{"contrast", "gadolinium", "suppression", "saturation",  "sedation",       "staining",
+                       "medium",   "material",   "agent",       "enhancement", "administration", "injection"};
+const Words answers{"no", "none", "nil", "absent", "negative"};
 const Words other_ends{"but",        "however",    "although",   "though",      "except",     "while",
                        "whereas",    "after",      "before",     "between",     "during",     "following",
                        "despite",    "over",       "under",      "around",      "along",      "through",
@@ -53,8 +65,38 @@ class Scopes {
     bool ends_phrase(size_t i) const {
         const std::string& word = tokens_[i].singular;
         if (tokens_[i].gap == Gap::hyphen) return false;
-        return is_stop_word(tokens_[i].word) || other_ends.contains(word) || showing.contains(word) ||
-               observed.contains(word) || linking.contains(word);
+        return is_stop_word(tokens_[i].word) || other_ends.contains(word) ||
+               showing.contains(tokens_[i].stem) || observed.contains(word) || linking.contains(word) ||
+               is_contracted_not(word);
+    }
+
+    // Whether a noun phrase that has reached the token before cannot take in this one. A noun is seldom
+    // followed by an article, and a plural seldom qualifies another noun, so either is a verb or the phrase's
+    // last word.
+    bool breaks_phrase(size_t i) const {
+        if (tokens_[i].gap == Gap::hyphen) return false;
+        const Token& before = tokens_[i - 1];
+        const std::string_view next = joined(i + 1);
+        return next == "a" || next == "an" || next == "the" ||
+               (before.word.ends_with('s') && !before.singular.ends_with('s')) ||
+               (techniques.contains(before.singular) && before.singular != "enhancement" &&
+                !techniques.contains(tokens_[i].singular) && !tokens_[i].singular.ends_with("ion") &&
+                tokens_[i].stem != "enhanc" && tokens_[i].stem != "leak");
+    }
+
+    bool is_seeing(size_t i) const {
+        return !joined(i).empty() &&
+               (showing.contains(tokens_[i].stem) || finding.contains(tokens_[i].stem)) &&
+               !observed.contains(joined(i));
+    }
+
+    bool is_label(size_t i) const {
+        static const Words numbered{"case",  "patient", "sample", "specimen", "subject", "animal",
+                                    "tooth", "lane",    "clone",  "strain",   "isolate"};
+        const Token& token = tokens_[i];
+        return is_number(token.word) ||
+               (i > 1 && numbered.contains(tokens_[i - 2].singular) && tokens_[i - 1].gap == Gap::space &&
+                (token.capitals || std::ranges::any_of(token.word, is_digit)));
     }
 
     size_t leading_trigger(size_t i) const {
@@ -63,29 +105,58 @@ class Scopes {
         const std::string_view next = joined(i + 1);
         if (next.empty() || tokens_[i + 1].gap == Gap::hyphen) return 0;
         // In capitals, "NO" is nitric oxide.
-        if (word == "no") return tokens_[i].capitals && !tokens_[i + 1].capitals ? 0 : 1;
+        if (word == "no" && tokens_[i].capitals && !tokens_[i + 1].capitals) return 0;
+        if (word == "no" && next == "longer") return is_seeing(i + 2) ? 3 : 0;
+        // Before a label it is short for "number": "case no 3", "sample no B12".
+        if (word == "no") return is_label(i + 1) ? 0 : 1;
         if (word == "without")
             return before == "or" || (before == "and" && i > 1 && tokens_[i - 2].word == "with") ? 0 : 1;
         if (word == "neither") return 1;
-        if (word == "not" && showing.contains(next)) return 2;
-        if (word == "free" && next == "of") return 2;
+        if ((word == "not" || word == "never" || is_contracted_not(word)) && is_seeing(i + 1)) return 2;
+        if ((word == "not" || is_contracted_not(word)) && next == "any") return 1;
+        if ((tokens_[i].stem == "fail" || word == "unable") && next == "to" && is_seeing(i + 2)) return 3;
+        if ((word == "free" || word == "devoid") && next == "of") return 2;
+        if ((word == "excluded" || word == "excludes") && !linking.contains(before) && before != "we" &&
+            before != "not")
+            return 1;
         if (word == "negative" && next == "for") return 2;
-        if (word == "ruled" && next == "out" && !linking.contains(before)) return 2;
+        if ((word == "ruled" || word == "rules") && next == "out" && before != "not" &&
+            !linking.contains(before))
+            return 2;
         // "Congenital absence of the kidney" is about the kidney.
         if (word == "absence" && next == "of" && joined(i + 2) != "the" && before != "congenital") return 2;
         return 0;
     }
 
+    // The answer of a report's line: "Abscess: none."
+    bool is_answer(size_t i) const {
+        return tokens_[i].gap == Gap::clause && answers.contains(tokens_[i].word) && !tokens_[i].capitals &&
+               (i + 1 == tokens_.size() ||
+                (tokens_[i + 1].gap >= Gap::comma && !is_number(tokens_[i + 1].word)) ||
+                observed.contains(joined(i + 1)));
+    }
+
     size_t trailing_trigger(size_t i) const {
-        if (i == 0 || !linking.contains(tokens_[i].word) || joined(i).empty()) return 0;
+        if (i == 0 || tokens_[i].gap == Gap::sentence) return 0;
+        if (is_answer(i)) return 1;
+        const std::string& word = tokens_[i].word;
+        const std::string& before = tokens_[i - 1].word;
         // "Cannot be excluded" leaves it open, and so does "should be ruled out".
-        if (tokens_[i].word == "be" || tokens_[i - 1].word == "not") return 0;
-        size_t at = i + 1;
-        if (joined(at) == "been") ++at;
-        if (joined(at) == "excluded") return at + 1 - i;
-        if (joined(at) == "ruled" && joined(at + 1) == "out") return at + 2 - i;
-        if (joined(at++) != "not") return 0;
-        if (joined(at) == "be" || joined(at) == "been") ++at;
+        if (word == "be" || before == "not" || linking.contains(before) || is_contracted_not(before))
+            return 0;
+        size_t at = i;
+        if (linking.contains(word) && !joined(i).empty()) {
+            at += joined(i + 1) == "been" ? 2 : 1;
+            if (joined(at) == "excluded" || joined(at) == "absent") return at + 1 - i;
+            if (joined(at) == "ruled" && joined(at + 1) == "out") return at + 2 - i;
+            if (joined(at).empty()) return 0;
+        }
+        if (tokens_[at].word == "no" && joined(at + 1) == "longer")
+            ++at;
+        else if (tokens_[at].word != "not" && tokens_[at].word != "never" &&
+                 !is_contracted_not(tokens_[at].word))
+            return 0;
+        if (++at; joined(at) == "be" || joined(at) == "been") ++at;
         return observed.contains(joined(at)) ? at + 1 - i : 0;
     }
 
@@ -100,7 +171,7 @@ class Scopes {
     size_t phrase_end(size_t first) const {
         size_t last = first;
         while (last < std::min(tokens_.size(), first + longest_phrase) && !ends_phrase(last) &&
-               (last == first || tokens_[last].gap <= Gap::space)) {
+               (last == first || (tokens_[last].gap <= Gap::space && !breaks_phrase(last)))) {
             ++last;
         }
         return last;
@@ -129,13 +200,16 @@ class Scopes {
 
     void deny_before(size_t trigger, size_t after) {
         size_t first = trigger;
-        while (first > 0 && trigger - first < longest_phrase && tokens_[first].gap <= Gap::space &&
-               !ends_phrase(first - 1)) {
+        while (first > 0 && trigger - first < longest_phrase &&
+               (first == trigger || tokens_[first].gap <= Gap::space) && !ends_phrase(first - 1)) {
             --first;
         }
         // After a preposition the phrase is a place, not the subject: "flow in the artery is not seen".
         size_t opener = first;
-        if (opener > 0 && tokens_[opener].gap <= Gap::space && tokens_[opener - 1].word == "the") --opener;
+        if (opener > 0 && tokens_[opener].gap <= Gap::space &&
+            (tokens_[opener - 1].word == "the" || tokens_[opener - 1].word == "a" ||
+             tokens_[opener - 1].word == "an"))
+            --opener;
         const bool is_subject = tokens_[opener].gap > Gap::space || opener == 0 ||
                                 tokens_[opener - 1].word == "and" || tokens_[opener - 1].word == "but" ||
                                 tokens_[opener - 1].word == "that";

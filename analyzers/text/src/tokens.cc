@@ -166,8 +166,22 @@ class Tokenizer {
             word.pop_back();
         }
         const Forms& forms = forms_of(word);
+        const bool is_joined = joins(word, begin);
         tokens_.push_back({std::move(word), forms.singular, forms.stem, static_cast<std::uint32_t>(begin),
-                           static_cast<std::uint32_t>(end), gap_before(begin), capitals});
+                           static_cast<std::uint32_t>(end), is_joined ? Gap::hyphen : gap_before(begin),
+                           capitals, capitals || is_upper(written[0]), is_joined});
+    }
+
+    bool joins(std::string_view word, size_t begin) const {
+        if (tokens_.empty() || !is_ascii(word) || !is_ascii(tokens_.back().word)) return false;
+        const size_t end = tokens_.back().end;
+        if (begin <= end) return true;
+        std::string_view between = text_.substr(end, begin - end);
+        // A word may be broken at the end of a line.
+        if (between.find('\n') != std::string_view::npos)
+            between = between.substr(0, between.find_last_not_of(" \t\r\n") + 1);
+        static constexpr std::array<std::string_view, 8> marks{"-", "&", "_", "\u00AD", "‐", "‑", "–", "−"};
+        return std::ranges::find(marks, between) != marks.end();
     }
 
     Gap gap_before(size_t begin) const {
@@ -198,6 +212,20 @@ std::vector<Token> tokenize(std::string_view text) {
     return Tokenizer(text).run();
 }
 
+Token run_together(std::span<const Token> parts) {
+    Token whole = parts[0];
+    for (const Token& part : parts.subspan(1)) {
+        whole.word += part.word;
+        whole.end = part.end;
+        whole.capitals = whole.capitals || part.has_capital;
+    }
+    whole.has_capital = whole.has_capital || whole.capitals;
+    const Forms& forms = forms_of(whole.word);
+    whole.singular = forms.singular;
+    whole.stem = forms.stem;
+    return whole;
+}
+
 // Raise the number with any change of code that changes tokens. The words have each kind of ending, and
 // include those that Snowball 3 stems otherwise than Snowball 2.
 const std::string& token_model_id() {
@@ -208,7 +236,7 @@ const std::string& token_model_id() {
                                            "hoping conditional effectiveness dilatation metastatic")) {
             stems += token.stem + ' ';
         }
-        return "tokens-1-" + short_digest(stems);
+        return "tokens-2-" + short_digest(stems);
     }();
     return id;
 }

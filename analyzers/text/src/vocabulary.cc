@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fovea/word_vectors.h"
 #include "vocabulary_pages.h"
 
 namespace fovea {
@@ -17,9 +18,7 @@ std::vector<ConceptNumber> read_numbers(std::string_view bytes) {
 
 bool may_be_abbreviation(const Token& token, Capitals capitals) {
     if (token.capitals) return true;
-    static constexpr std::array everyday{"all", "am", "me", "no", "not", "so", "up", "us", "we"};
-    return capitals == Capitals::optional && token.word == token.stem && !is_stop_word(token.word) &&
-           std::ranges::find(everyday, token.word) == everyday.end();
+    return capitals == Capitals::optional && token.word == token.stem && !is_everyday_word(token);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fovea/names.h"
 #include "vocabulary_pages.h"
 
 namespace fovea {
@@ -42,7 +43,13 @@ void VocabularyBuilder::add_name(std::string_view id, std::string_view name, boo
     if (name.size() > longest_name * 40) return;
     const std::vector<Token> tokens = tokenize(in_natural_order(name));
     if (tokens.empty() || tokens.size() > longest_name) return;
+    add_spelling(number, tokens, preferred);
+    // "COVID-19" is also written "COVID19".
+    if (const std::vector<Token> closed = without_hyphens(tokens); closed.size() < tokens.size())
+        add_spelling(number, closed, false);
+}
 
+void VocabularyBuilder::add_spelling(ConceptNumber number, std::span<const Token> tokens, bool preferred) {
     bool is_abbreviation = false;
     if (tokens.size() == 1) {
         const std::string& word = tokens[0].word;

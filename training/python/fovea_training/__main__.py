@@ -11,10 +11,18 @@ from .data_sets import DataSets
 from .fovea_train import train_pointers, train_utility, train_visual_concepts
 from .panels.train import train_panels
 from .pictures.train import train_pictures
+from .word_vectors import word_table
 from .words.train import train_words
 from .workshop import Workshop
 
+
+def train_word_vectors(workshop: Workshop) -> None:
+    table = word_table(workshop.data.folder, workshop.data.test_articles())
+    (workshop.text_output / "word-vectors.bin").write_bytes(table)
+
+
 STEPS: dict[str, Callable[[Workshop], None]] = {
+    "word-vectors": train_word_vectors,
     "pictures": train_pictures,
     "words": train_words,
     "panels": train_panels,
@@ -28,6 +36,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m fovea_training", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds literature/, modality/ and radiology/")
     parser.add_argument("models", type=Path, help="where to write the model files; build again to use them")
+    parser.add_argument("--text-models", type=Path, help="where to write the word vectors, if not with those")
     parser.add_argument("--only", action="append", choices=STEPS, help="run this step alone; may be repeated")
     parser.add_argument(
         "--cache", type=Path, default=Path("build/training-cache"), help="keeps slow results between runs"
@@ -39,9 +48,10 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(arguments.threads)
     torch.set_flush_denormal(True)
-    for folder in (arguments.models, arguments.cache):
+    text_models = arguments.text_models or arguments.models
+    for folder in (arguments.models, text_models, arguments.cache):
         folder.mkdir(parents=True, exist_ok=True)
-    workshop = Workshop(DataSets(arguments.data), arguments.models, arguments.cache)
+    workshop = Workshop(DataSets(arguments.data), arguments.models, arguments.cache, text_models)
     for name in arguments.only or STEPS:
         STEPS[name](workshop)
 

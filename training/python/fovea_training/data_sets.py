@@ -76,6 +76,9 @@ class DataSets:
         for image in sorted(self.folder.glob("articles/packages/*/t*.png")):
             yield Figure(f"{image.parent.name}_{image.name}", image, image.parent.name)
 
+    def test_articles(self) -> set[str]:
+        return {record["article"] for record in read_records(self.folder / "literature/labels-test.jsonl")}
+
     def trainable(self, figures: Iterable[Figure]) -> Iterator[tuple[Figure, Pixels]]:
         """Leaves out the literature's test articles, and copies of any picture kept for measuring."""
         articles, fingerprints = self._kept_back

@@ -22,6 +22,7 @@ class Workshop:
     data: DataSets
     output: Path  # Takes the models.
     cache: Path
+    text_output: Path  # Takes those of the text analyzer.
 
     def cached(self, name: str, make: Callable[[], T]) -> T:
         """Makes a slow result once, from seed 0. Delete its file to make it again."""

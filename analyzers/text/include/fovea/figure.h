@@ -25,6 +25,7 @@ struct Figure {
     std::string date;                          ///< 2024, 2024-03 or 2024-03-09.
     std::string license_version, license_url;  ///< "4.0", and the link to its terms.
     bool retracted = false;
+    std::vector<std::string> abbreviations;  ///< Those that the article's body defines: "LV: left ventricle".
 
     unsigned page = 0;  ///< Of the PDF that shows it, from 1. Otherwise 0.
     /// x0, y0, x1, y1, in points from the top left of that page as it is shown. All 0 if it is not known.
@@ -63,7 +64,8 @@ inline constexpr auto figure_list_fields =
     std::to_array<FigureField<std::vector<std::string>>>({{"mentions", &Figure::mentions},
                                                           {"mesh", &Figure::mesh},
                                                           {"keywords", &Figure::keywords},
-                                                          {"authors", &Figure::authors}});
+                                                          {"authors", &Figure::authors},
+                                                          {"abbreviations", &Figure::abbreviations}});
 
 /// The size of all its fields.
 size_t text_bytes(const Figure& figure);

@@ -32,6 +32,7 @@ class VocabularyBuilder final : public ConceptSink {
     using Link = std::pair<ConceptNumber, ConceptNumber>;
 
     ConceptNumber number_of(std::string_view id);
+    void add_spelling(ConceptNumber number, std::span<const Token> tokens, bool preferred);
     void add_concept_pages(std::vector<std::string>& pages);
 
     bool by_stem_;

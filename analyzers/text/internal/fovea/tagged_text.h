@@ -14,6 +14,7 @@ struct TaggedText {
     std::vector<Token> tokens;
     std::vector<Polarity> polarity;              ///< One for each token.
     std::vector<ConceptSpan> lexicon, supplied;  ///< In text order, from the vocabularies of these names.
+    std::vector<AbbreviationUse> short_forms;    ///< These point into the abbreviations given to tag_text.
 
     bool is_denied(size_t token) const { return polarity[token] == Polarity::denied; }
 };
