@@ -1,5 +1,5 @@
-// Learns the text or the fusion weights, and says how well such learning does on topics that it has not seen.
-// usage: bench_learn_weights text|fusion TRIALS INDEX TOPICS QRELS [INDEX TOPICS QRELS]...
+// Learns the fusion weights, and says how well such learning does on topics that it has not seen.
+// usage: bench_learn_weights fusion TRIALS INDEX TOPICS QRELS [INDEX TOPICS QRELS]...
 //
 // Weights are drawn at random, log-uniformly within fixed bounds, and the best tenth of the draws are
 // averaged. With so few topics that overfits far less than taking the single best. Each collection counts
@@ -25,29 +25,14 @@ struct Parameter {
 };
 
 template <auto member>
-double& text(SearchRequest& request) {
-    return request.text_weights.*member;
-}
-template <auto member>
 double& fusion(SearchRequest& request) {
     return request.image.weights.*member;
 }
 
-const std::vector<Parameter> text_parameters{
-    {"word_in_concept", text<&TextWeights::word_in_concept>, 0.1, 1},
-    {"supplied_concept", text<&TextWeights::supplied_concept>, 0.05, 0.6},
-    {"site", text<&TextWeights::site>, 0.1, 0.8},
-    {"modality", text<&TextWeights::modality>, 0.7, 5},
-    {"proximity", text<&TextWeights::proximity>, 0.08, 0.8},
-    {"pointed", text<&TextWeights::pointed>, 0.02, 0.3},
-    {"panel_type", text<&TextWeights::panel_type>, 0.1, 3},
-    {"same_panel", text<&TextWeights::same_panel>, 0.05, 1},
-    {"k1", text<&TextWeights::k1>, 1, 5},
-    {"b", text<&TextWeights::b>, 0.3, 0.9}};
 #define FOVEA_PARAMETER(name, weight, least, most, ...) {#name, fusion<&FusionWeights::name>, least, most},
 const std::vector<Parameter> fusion_parameters{FOVEA_SIGNALS(FOVEA_PARAMETER)};
 
-using Weights = std::vector<double>;
+using Trial = std::vector<double>;
 
 struct Case {
     const Searcher* searcher;
@@ -58,7 +43,7 @@ struct Case {
     std::vector<double> trials;  // The average precision of each.
 };
 
-Measures measure(const Case& topic, const std::vector<Parameter>& parameters, const Weights& weights,
+Measures measure(const Case& topic, const std::vector<Parameter>& parameters, const Trial& weights,
                  Ranking ranking) {
     SearchRequest request = topic.request;
     request.image.ranking = ranking;
@@ -69,7 +54,7 @@ Measures measure(const Case& topic, const std::vector<Parameter>& parameters, co
     return measure_ranking(ids, topic.grades);
 }
 
-Weights learn(const std::vector<Case>& cases, const std::vector<Weights>& trials, const Case* held_out) {
+Trial learn(const std::vector<Case>& cases, const std::vector<Trial>& trials, const Case* held_out) {
     std::vector<std::pair<double, size_t>> order;
     for (size_t trial = 0; trial < trials.size(); ++trial) {
         double sum = 0;
@@ -78,7 +63,7 @@ Weights learn(const std::vector<Case>& cases, const std::vector<Weights>& trials
     }
     std::ranges::sort(order);
     order.resize(order.size() / 10 + 1);
-    Weights mean(trials[0].size(), 1);
+    Trial mean(trials[0].size(), 1);
     for (const auto& [score, trial] : order) {
         for (size_t i = 0; i < mean.size(); ++i) mean[i] *= std::pow(trials[trial][i], 1.0 / order.size());
     }
@@ -88,19 +73,17 @@ Weights learn(const std::vector<Case>& cases, const std::vector<Weights>& trials
 }  // namespace
 
 int main(int argc, char** argv) {
-    if (argc < 6 || argc % 3 != 0) {
-        fmt::print(
-            stderr,
-            "usage: bench_learn_weights text|fusion TRIALS INDEX TOPICS QRELS [INDEX TOPICS QRELS]...\n");
+    if (argc < 6 || argc % 3 != 0 || std::string_view(argv[1]) != "fusion") {
+        fmt::print(stderr,
+                   "usage: bench_learn_weights fusion TRIALS INDEX TOPICS QRELS [INDEX TOPICS QRELS]...\n");
         return 2;
     }
-    const bool is_fusion = std::string_view(argv[1]) == "fusion";
-    const auto& parameters = is_fusion ? fusion_parameters : text_parameters;
-    const Ranking ranking = is_fusion ? Ranking::fused : Ranking::text;
+    const auto& parameters = fusion_parameters;
+    const Ranking ranking = Ranking::fused;
 
     std::mt19937 random(1);
-    std::vector<Weights> trials(std::stoi(argv[2]));
-    for (Weights& weights : trials) {
+    std::vector<Trial> trials(std::stoi(argv[2]));
+    for (Trial& weights : trials) {
         for (const Parameter& p : parameters)
             weights.push_back(p.least * std::pow(p.most / p.least, random() / 4294967296.0));
     }
@@ -112,7 +95,7 @@ int main(int argc, char** argv) {
         for (auto& [id, request] : bench::topic_requests(argv[first + 1])) {
             Case topic{searchers.back().get(), request, judgements.at(id), searchers.size() - 1,
                        1.0 / judgements.size()};
-            for (const Weights& weights : trials)
+            for (const Trial& weights : trials)
                 topic.trials.push_back(measure(topic, parameters, weights, ranking).average_precision);
             cases.push_back(std::move(topic));
         }
@@ -140,7 +123,7 @@ int main(int argc, char** argv) {
             text_map, std::ranges::count_if(gains, [](double gain) { return gain < -0.05; }),
             paired_p_value(gains));
     }
-    const Weights all = learn(cases, trials, nullptr);
+    const Trial all = learn(cases, trials, nullptr);
     fmt::print("from all topics:");
     for (size_t i = 0; i < all.size(); ++i) fmt::print(" {} {:.3f}", parameters[i].name, all[i]);
     fmt::print("\n");

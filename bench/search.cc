@@ -102,7 +102,8 @@ double time_by_image(const char* name, const std::string& index, const Requests&
 void time_faiss(const std::string& index, const Requests& requests, double recall) {
     omp_set_num_threads(1);
     const Xapian::Database database(index);
-    const Xapian::valueno slot = Schema().shortlist_slot;
+    static const Schema schema;
+    const Xapian::valueno slot = schema.shortlist_slot;
     std::vector<float> rows;
     for (auto value = database.valuestream_begin(slot); value != database.valuestream_end(slot); ++value) {
         const std::string sketch = unseal(*value);

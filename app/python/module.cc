@@ -104,15 +104,19 @@ PYBIND11_MODULE(_fovea, module) {
 
     py::class_<SearchRequest>(module, "Request")
         .def(py::init([](std::string text, Strings like, Strings unlike, Filters filters, unsigned limit,
-                         unsigned offset, bool facets, bool group) {
-            return SearchRequest{.text = std::move(text),
-                                 .filters = std::move(filters),
-                                 .like = std::move(like),
-                                 .unlike = std::move(unlike),
-                                 .offset = offset,
-                                 .limit = limit,
-                                 .group_by_article = group,
-                                 .facets = facets};
+                         unsigned offset, bool facets, bool group, const std::string& order,
+                         const std::string& weights) {
+            SearchRequest request{.text = std::move(text),
+                                  .filters = std::move(filters),
+                                  .like = std::move(like),
+                                  .unlike = std::move(unlike),
+                                  .offset = offset,
+                                  .limit = limit,
+                                  .group_by_article = group,
+                                  .facets = facets,
+                                  .order = order_named(order)};
+            request.use(weights_from_json(weights));
+            return request;
         }));
     py::class_<Searcher>(module, "Searcher")
         .def(py::init<fs::path>())
@@ -120,6 +124,7 @@ PYBIND11_MODULE(_fovea, module) {
         .def("thumbnail", [](const Searcher& searcher, const std::string& id) {
             return py::bytes(searcher.thumbnail(id));
         });
+    module.def("read_weights", [](const fs::path& file) { return weights_to_json(read_weights(file)); });
     module.def("index", index);
     module.def("analyze", analyze, unlocked);
     module.def("read_image",

@@ -33,6 +33,7 @@ Json hit_to_json(const Hit& hit) {
     for (const auto& [text, box] : hit.words)
         json["words"].push_back({{"text", text}, {"box", box_to_json(box)}});
     if (!hit.same_article.empty()) json["same_article"] = hit.same_article;
+    if (!hit.lacks.empty()) json["lacks"] = hit.lacks;
     json["snippet"] = hit.snippet.html();
     json["snippet_field"] = hit.snippet.field;
     json["has_pointer"] = hit.has_pointer;
@@ -80,6 +81,10 @@ Json result_to_json(const SearchResult& result) {
                                       {"excluded", excluded}});
     }
     if (!result.suggestion.empty()) json["suggestion"] = result.suggestion;
+    if (result.full_matches) json["full_matches"] = *result.full_matches;
+    if (!result.unmatched.empty()) json["unmatched"] = result.unmatched;
+    if (!result.corrected.empty()) json["corrected"] = result.corrected;
+    if (!result.notes.empty()) json["notes"] = result.notes;
     for (const auto& [name, counts] : result.facets) {
         Json& values = json["facets"][name] = Json::array();
         for (const auto& [value, count] : counts) values.push_back({{"value", value}, {"count", count}});

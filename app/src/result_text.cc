@@ -21,6 +21,10 @@ std::string highlighted(const Snippet& snippet) {
     return line + printable(text.substr(done));
 }
 
+std::string listed(const std::vector<std::string>& items) {
+    return printable(fmt::to_string(fmt::join(items, "; ")));
+}
+
 void print_hit(const Hit& hit, size_t rank, bool explain) {
     fmt::print("{:3}. {}  {:.3f}  {}", rank, printable(hit.id), hit.score, hit.modality);
     if (hit.figure.retracted) fmt::print("  RETRACTED");
@@ -40,6 +44,7 @@ void print_hit(const Hit& hit, size_t rank, bool explain) {
     fmt::print("\n");
     const std::string field = hit.snippet.field == "caption" ? "" : hit.snippet.field + ": ";
     if (!hit.snippet.text.empty()) fmt::print("     {}{}\n", field, highlighted(hit.snippet));
+    if (!hit.lacks.empty()) fmt::print("     lacks: {}\n", listed(hit.lacks));
     if (!explain) return;
     fmt::print("   ");
     for (const auto& [name, part] : hit.parts.named()) {
@@ -61,9 +66,15 @@ void print_result(const SearchResult& result, unsigned offset, bool explain) {
                                                  denied ? "denied " : "", role, meanings.empty() ? "" : ": ",
                                                  fmt::join(meanings, "; "))));
     }
-    if (!result.suggestion.empty()) fmt::print("Did you mean: {}\n", printable(result.suggestion));
-    fmt::print("{}{} {}\n", result.total_is_exact ? "" : "About ", result.total,
-               result.total == 1 ? "hit" : "hits");
+    if (result.suggestion != result.corrected) fmt::print("Did you mean: {}\n", printable(result.suggestion));
+    if (!result.corrected.empty())
+        fmt::print("No hits as typed. Showing those for: {}\n", printable(result.corrected));
+    for (const std::string& note : result.notes) fmt::print("Note: {}\n", printable(note));
+    if (!result.unmatched.empty()) fmt::print("No figure has: {}\n", listed(result.unmatched));
+    const unsigned full = result.full_matches.value_or(result.total);
+    fmt::print("{}{} {}{}\n", result.total_is_exact ? "" : "About ", result.total,
+               result.total == 1 ? "hit" : "hits",
+               full < result.total ? fmt::format(", {} with everything asked for", full) : "");
     for (size_t i = 0; i < result.hits.size(); ++i) print_hit(result.hits[i], offset + i + 1, explain);
     for (const auto& [name, counts] : result.facets) {
         if (counts.empty()) continue;

@@ -23,13 +23,13 @@
  *
  * @typedef {Cited & {score: number, parts: Record<string, number>, snippet: string, snippet_field: string,
  *   has_pointer: boolean, region?: number[], region_kind?: string,
- *   source?: {box: number[], mirrored: boolean}, panel?: number[], same_article?: string[]}} Hit
+ *   source?: {box: number[], mirrored: boolean}, panel?: number[], same_article?: string[], lacks?: string[]}} Hit
  * @typedef {{kind: string, tip: number[], tail: number[] | null, roi: number[], phrase?: string}} Pointer
  * @typedef {Cited & {pointers: Pointer[], mentions?: string[], abstract?: string, outcome?: string, mesh?: string[]}} Figure
  * @typedef {{text: string, role: string, meanings: string[], denied: boolean, excluded: boolean}} Reading
  * @typedef {Record<string, {value: string, count: number}[]>} Facets
  * @typedef {{total: number, total_is_exact: boolean, hits: Hit[], understood: Reading[], suggestion?: string,
- *   facets?: Facets}} Result
+ *   facets?: Facets, full_matches?: number, unmatched?: string[], corrected?: string, notes?: string[]}} Result
  *
  * What a region can be chosen on. Coordinates are pixels of the original image.
  * @typedef {{id: number, outline: string}} Segment

@@ -3,7 +3,18 @@ import { FILTER_TABLE } from "./tables.js";
 export const PAGE_SIZE = 24;
 export const FILTERS = Object.keys(FILTER_TABLE);
 const REGION = ["box", "foreground", "polygon", "segments", "pointer_index"];
-const SEARCH = ["q", "require", "figure", ...REGION, "like", "unlike", "ranking", "group", ...FILTERS];
+const SEARCH = [
+  "q",
+  "require",
+  "figure",
+  ...REGION,
+  "like",
+  "unlike",
+  "ranking",
+  "group",
+  "sort",
+  ...FILTERS,
+];
 
 /** The parameters that choose a region; none of them means the whole picture. @typedef {Record<string, string>} Region */
 /** An indexed figure, or the key of an image that this tab holds. @typedef {{figure: string} | {upload: string}} Source */

@@ -131,6 +131,7 @@ function card(view, hit) {
         ...highlighted(hit.snippet),
         !hit.snippet && (hit.title ?? hit.id),
       ),
+      hit.lacks && html("p", { class: "lacks" }, `Lacks: ${hit.lacks.join("; ")}`),
       others > 0 &&
         html(
           "button",
@@ -147,11 +148,19 @@ function card(view, hit) {
 export const notice = (title, ...advice) =>
   html("div", { class: "notice" }, html("h2", {}, title), html("p", {}, ...advice));
 
+/** The cards, and a line where the full matches end. @param {View} view @param {Result} result */
+function cards(view, { hits, full_matches = 0 }) {
+  const items = hits.map((hit) => card(view, hit));
+  const end = full_matches - (view.query.page - 1) * PAGE_SIZE;
+  if (!view.query.hasExamples && full_matches > 0 && hits[end]?.lacks)
+    items.splice(end, 0, html("li", { class: "partial" }, "The rest have only part of what you asked for"));
+  return items;
+}
+
 /** @param {View} view @param {Result} result */
 export function hitList(view, result) {
   const { query, go } = view;
-  if (result.hits.length > 0)
-    return html("ol", { class: "hits" }, ...result.hits.map((hit) => card(view, hit)));
+  if (result.hits.length > 0) return html("ol", { class: "hits" }, ...cards(view, result));
   /** @param {string} text @param {Query} next */
   const action = (text, next) => html("button", { class: "link", onclick: () => go(next) }, text);
   if (query.page > 1)
@@ -208,7 +217,16 @@ function reading({ text, role, meanings, denied, excluded }) {
 }
 
 /** The count, and how the words were understood. @param {View} view @param {Result} result */
-export function summary({ query, go }, { total, total_is_exact, understood, suggestion }) {
+export function summary({ query, go }, result) {
+  const { total, total_is_exact, understood, suggestion, full_matches, unmatched, corrected } = result;
+  const remarks = [
+    corrected && `Nothing matched as typed, so this is for “${corrected}”`,
+    unmatched && `No figure has “${unmatched.join("”, “")}”`,
+    full_matches !== undefined &&
+      full_matches < total &&
+      `${full_matches.toLocaleString("en")} match in full`,
+    ...(result.notes ?? []).map((note) => note[0].toUpperCase() + note.slice(1)),
+  ].filter(Boolean);
   const noun = `${query.get("group") ? "article" : "figure"}${total === 1 ? "" : "s"}`;
   const readings = understood.filter(({ role }) => role !== "ignored" && role !== "filter");
   return [
@@ -219,7 +237,9 @@ export function summary({ query, go }, { total, total_is_exact, understood, sugg
     ),
     readings.length > 0 && html("span", {}, "for"),
     ...readings.map(reading),
+    remarks.length > 0 && html("span", { class: "remarks" }, `${remarks.join(". ")}.`),
     suggestion &&
+      !corrected &&
       html(
         "button",
         { class: "link", onclick: () => go(query.with({ q: suggestion })) },

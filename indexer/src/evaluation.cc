@@ -17,18 +17,18 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
-void read_rows(const std::filesystem::path& file, std::string_view layout,
-               const std::function<void(const Cells&)>& take) {
-    const size_t columns = split_list(layout, " ").size();
+void read_rows(const std::filesystem::path& file, const std::function<void(const Cells&)>& take) {
     readers::read_lines(file, [&](readers::LineReader& lines) {
         while (lines.next()) {
             const Cells cells = split_list(lines.line(), " \t");
-            if (cells.empty() || cells[0].starts_with('#')) continue;
-            if (cells.size() != columns)
-                throw Error(fmt::format("the line has {} columns; expected \"{}\"", cells.size(), layout));
-            take(cells);
+            if (!cells.empty() && !cells[0].starts_with('#')) take(cells);
         }
     });
+}
+
+void require_columns(const Cells& cells, size_t count, std::string_view layout) {
+    if (cells.size() < count)
+        throw Error(fmt::format("the line has {} columns; expected \"{}\"", cells.size(), layout));
 }
 
 template <class Number>
@@ -52,11 +52,21 @@ double discounted_gain(const std::vector<int>& gains, size_t depth) {
 
 Judgements read_judgements(const std::filesystem::path& qrels) {
     Judgements judgements;
-    read_rows(qrels, "TOPIC 0 ID GRADE", [&](const Cells& cells) {
+    bool is_beir = false;
+    read_rows(qrels, [&](const Cells& cells) {
+        if (judgements.empty() && name_key(cells[0]) == "queryid" && cells.size() == 3) {
+            is_beir = true;
+            return;
+        }
+        require_columns(cells, is_beir ? 3 : 4, is_beir ? "query-id corpus-id score" : "TOPIC 0 ID GRADE");
+        // Its ranks would pass for grades.
+        if (cells.size() == 6 && cells[1] == "Q0" && cells[4].find('.') != std::string_view::npos)
+            throw Error("the line is of a run; expected \"TOPIC 0 ID GRADE\"");
+        const std::string_view id = cells[is_beir ? 1 : 2], grade = cells[is_beir ? 2 : 3];
         if (!judgements[std::string(cells[0])]
-                 .emplace(cells[2], number_in<int>(cells[3], "a whole-number grade"))
+                 .emplace(id, number_in<int>(grade, "a whole-number grade"))
                  .second)
-            throw Error(fmt::format("{} is judged twice for topic {}", cells[2], cells[0]));
+            throw Error(fmt::format("{} is judged twice for topic {}", id, cells[0]));
     });
     if (judgements.empty()) throw Error(qrels.string() + ": it holds no judgements");
     return judgements;
@@ -65,7 +75,8 @@ Judgements read_judgements(const std::filesystem::path& qrels) {
 Run read_run(const std::filesystem::path& file) {
     // trec_eval 9 keeps scores in single precision, which decides what is a tie.
     std::map<std::string, std::unordered_map<std::string, float>> scores;
-    read_rows(file, "TOPIC Q0 ID RANK SCORE NAME", [&](const Cells& cells) {
+    read_rows(file, [&](const Cells& cells) {
+        require_columns(cells, 6, "TOPIC Q0 ID RANK SCORE NAME");
         if (!scores[std::string(cells[0])].emplace(cells[2], number_in<double>(cells[4], "a score")).second)
             throw Error(fmt::format("{} is ranked twice for topic {}", cells[2], cells[0]));
     });
@@ -99,6 +110,9 @@ Measures measure_ranking(std::span<const std::string> ranking, const Grades& gra
         if (found.back() <= 0) continue;
         measures.average_precision += ++relevant_above / found.size() / relevant;
         if (found.size() <= 10) measures.precision_at_10 = relevant_above / 10;
+        if (relevant_above == 1) measures.reciprocal_rank = 1.0 / found.size();
+        if (found.size() <= 100) measures.recall_at_100 = relevant_above / relevant;
+        if (found.size() <= 1000) measures.recall_at_1000 = relevant_above / relevant;
         measures.bpref +=
             (1 - std::min(rejected_above, relevant) / std::clamp(rejected, 1.0, relevant)) / relevant;
     }

@@ -97,9 +97,20 @@ Searcher::~Searcher() = default;
 
 SearchResult Searcher::search(const SearchRequest& request) const {
     return pool_->with_snapshot([&](const Snapshot& index) {
-        Search search(index, request);
-        Cascade cascade(search, retrievers_for(search));
-        return make_page(search, cascade);
+        bool is_sure = false;
+        const auto run = [&](const SearchRequest& asked) {
+            Search search(index, asked);
+            is_sure = search.text.suggestion_is_sure;
+            Cascade cascade(search, retrievers_for(search));
+            return make_page(search, cascade);
+        };
+        SearchResult result = run(request);
+        if (result.total > 0 || !is_sure) return result;
+        SearchRequest respelled = request;
+        respelled.text = result.suggestion;
+        SearchResult corrected = run(respelled);
+        corrected.corrected = corrected.suggestion = respelled.text;
+        return corrected.total > 0 ? corrected : result;
     });
 }
 

@@ -102,6 +102,8 @@ BOOST_FIXTURE_TEST_CASE(it_ranks_as_the_command_line_does, Served) {
         command_line_ranking({"liver lesion", "--offset", "1", "--limit", "3", "--filter", "pointer=yes"}));
     BOOST_TEST(ranking(search("figure=liver-1&unlike=liver-2&group=true")) ==
                command_line_ranking({"--like", "liver-1", "--unlike", "liver-2", "--group"}));
+    BOOST_TEST(ranking(search("q=lesion&sort=oldest")) ==
+               command_line_ranking({"lesion", "--sort", "oldest"}));
     for (const char* box : {"100,180,180,260", "300,300,400,380", "100,180,180,260"}) {
         BOOST_TEST(
             ranking(search(fmt::format("q=lesion&figure=liver-1&box={}", box))) ==
@@ -117,6 +119,14 @@ BOOST_FIXTURE_TEST_CASE(it_ranks_as_the_command_line_does, Served) {
     BOOST_TEST(ranking(json(reply(client.Post("/api/v1/search", form)))) == uploaded);
     BOOST_TEST(ranking(json(reply(client.Post("/api/v1/search", httplib::Params{{"q", "cyst"}})))) ==
                command_line_ranking({"cyst"}));
+}
+
+BOOST_AUTO_TEST_CASE(it_takes_weights_from_a_file) {
+    const std::string file = collection().write("weights.json", R"({"text": {"caption": 0.1}})");
+    const Json weighted =
+        ranking(Served(collection() / "index", {"--weights", file}).search("q=liver+lesion"));
+    BOOST_TEST(weighted == command_line_ranking({"liver lesion", "--weights", file}));
+    BOOST_TEST(weighted != command_line_ranking({"liver lesion"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(figures_have_details_pictures_and_layers, Served) {
@@ -140,7 +150,7 @@ BOOST_FIXTURE_TEST_CASE(faults_are_named, Served) {
     const std::map<std::string, std::string> bad{
         {"colour=red", "'colour'"},
         {"modality=sonar", "'sonar'"},
-        {"journal=None", "'None'"},
+        {"license=None", "'None'"},
         {"limit=-1", "'limit'"},
         {"limit=1&limit=2", "more than once"},
         {"ranking=best", "'best'"},

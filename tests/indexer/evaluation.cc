@@ -28,6 +28,8 @@ BOOST_AUTO_TEST_CASE(measures_worked_by_hand, *boost::unit_test::tolerance(1e-12
                                               {{"a", 1}, {"b", 2}, {"c", 1}, {"no", 0}, {"no2", 0}});
     BOOST_TEST(measures.average_precision == (1 + 2.0 / 4) / 3);
     BOOST_TEST(measures.precision_at_10 == 0.2);
+    BOOST_TEST(measures.recall_at_100 == 2.0 / 3);
+    BOOST_TEST(measure_ranking(Texts{"no", "b", "a"}, {{"a", 1}, {"b", 1}}).reciprocal_rank == 0.5);
     BOOST_TEST(measures.bpref == (1 + 0.5) / 3);
     BOOST_TEST(measures.ndcg == (1 + 2 / std::log2(5)) / (2 + 1 / std::log2(3) + 0.5));
 }
@@ -48,9 +50,8 @@ BOOST_AUTO_TEST_CASE(measures_equal_those_of_trec_eval, *boost::unit_test::preco
     const auto qrels_file = write("qrels", qrels), run_file = write("run", ranked);
     const Evaluation ours = evaluate(read_run(run_file), read_judgements(qrels_file));
     for (const auto& [name, value] : all_measures) {
-        const std::string option = name == "P_10"          ? "P.10"
-                                   : name == "ndcg_cut_10" ? "ndcg_cut.10"
-                                                           : std::string(name);
+        const std::string option =
+            name.ends_with('0') ? std::string(name).replace(name.rfind('_'), 1, ".") : std::string(name);
         std::istringstream theirs(run({"trec_eval", "-c", "-q", "-m", option, qrels_file, run_file}).out);
         std::string measure, topic;
         for (double expected = 0; theirs >> measure >> topic >> expected;) {
@@ -75,8 +76,17 @@ BOOST_AUTO_TEST_CASE(bad_lines_are_named) {
                         "r:2: a is ranked twice"));
     BOOST_TEST(
         mentions(error_of([&] { read_run(write("r", "1 Q0 a 1 0,5 x\n")); }), "r:1: \"0,5\" is not a score"));
-    BOOST_TEST(mentions(error_of([&] { read_judgements(write("q", "1 Q0 a 1 2 x\n")); }),
-                        "q:1: the line has 6 columns"));
+    BOOST_TEST(mentions(error_of([&] { read_judgements(write("q", "1 Q0 a 1 2.5 x\n")); }),
+                        "q:1: the line is of a run"));
+    BOOST_TEST(
+        mentions(error_of([&] { read_judgements(write("q", "1 a 1\n")); }), "q:1: the line has 3 columns"));
+}
+
+BOOST_AUTO_TEST_CASE(extra_columns_are_ignored_and_beir_is_read) {
+    const Judgements expected{{"1", {{"a", 2}}}};
+    BOOST_TEST((read_judgements(write("q", "1 0 a 2 a remark\n")) == expected));
+    BOOST_TEST((read_judgements(write("q", "query-id\tcorpus-id\tscore\r\n1\ta\t2\r\n")) == expected));
+    BOOST_TEST((read_run(write("r", "1 Q0 a 1 2 x more\n")) == Run{{"1", {"a"}}}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -74,11 +74,25 @@ BOOST_AUTO_TEST_CASE(a_type_and_a_subject_count_most_in_one_panel) {
 BOOST_AUTO_TEST_CASE(a_type_is_found_whatever_the_caption_calls_it) {
     BOOST_TEST(ids("Kaplan-Meier") == "printed ");
     BOOST_TEST(search("blot").total == 2);
+    BOOST_TEST(ids("western blot") == "apart together ");
+    BOOST_TEST(search("northern blot").total == 0);
     BOOST_TEST(search("forest plot").total == 0);
     BOOST_TEST(ids("figure_type:survival_curve") == "printed ");
     BOOST_CHECK_THROW(search("figure_type:gell"), RequestError);
     const std::vector<FacetCount> counts = search("AKT").facets.at("figure_type");
     BOOST_TEST((counts.at(0).value == "bar_chart" && counts[0].count == 3 && counts.at(1).count == 2));
+}
+
+BOOST_AUTO_TEST_CASE(a_gel_that_the_text_calls_another_kind_is_no_western_blot) {
+    {
+        IndexWriter writer(folder / "index");
+        Analysis analysis = random.analysis(0);
+        analysis.panels.at(0).types = {{"gel", 0.9F}};
+        writer.put(writer.prepare({.id = "southern", .caption = "Southern blot"}, analysis));
+        writer.commit();
+    }
+    BOOST_TEST(search("blot").total == 3);
+    BOOST_TEST(ids("western blot") == "apart together ");
 }
 
 BOOST_AUTO_TEST_CASE(printed_words_are_searched_and_placed_but_never_suggested) {

@@ -50,6 +50,7 @@ struct Indexed {
         }
         all.push_back({.image = {Ranking::fused, {example}}, .limit = 200});
         all.push_back({.image = {Ranking::paper, {example}}, .limit = 200});
+        all.push_back({.text = "large liver", .limit = 200, .order = Order::newest});
         all.push_back({.text = "year:2011..2013", .like = {"f7"}, .limit = 200});
         all.push_back({.text = "kidney", .like = {"f7"}, .limit = 200, .group_by_article = true});
         return all;

@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(faulty_queries_are_refused) {
     for (const std::string& query :
          {std::string("red AND"), std::string("OR red"), std::string("red NOT"),
           std::string(100, '(') + "red", std::string(10'001, 'x'), std::string("modality:xerox"),
-          std::string("year:soon"), std::string("journal:Nowhere")}) {
+          std::string("year:soon"), std::string("license:cc-yb"), std::string("type:case-reprot")}) {
         BOOST_CHECK_THROW(found(query), RequestError);
     }
     BOOST_TEST(found(std::string(10'000, 'x')).empty());

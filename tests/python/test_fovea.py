@@ -45,6 +45,23 @@ class FoveaTest(unittest.TestCase):
         self.assertEqual(self.index.search("lesion", [example], filters={"license": "CC0"}), expected)
         self.assertEqual(len(expected["hits"]), min(10, expected["total"]))
 
+    def test_weights_come_from_a_file_or_a_mapping(self):
+        weights = {"text": {"caption": 0.1, "caption_b": 1}}
+        file = self.folder / "weights.json"
+        file.write_text(json.dumps(weights))
+        command = ["fovea", "search", self.folder / "index", "liver lesion", "--json", "--weights", file]
+        expected = json.loads(output_of(*command))
+        self.assertNotEqual(self.index.search("liver lesion"), expected)
+        self.assertEqual(self.index.search("liver lesion", weights=weights), expected)
+        self.assertEqual(fovea.Index(self.folder / "index", file).search("liver lesion"), expected)
+        with self.assertRaisesRegex(fovea.RequestError, "captoin"):
+            self.index.search("liver", weights={"text": {"captoin": 1}})
+
+    def test_hits_sort_by_date(self):
+        dates = [hit["date"] for hit in self.index.search("lesion", sort="newest")["hits"]]
+        self.assertGreater(dates[0], dates[-1])
+        self.assertEqual(dates, sorted(dates, reverse=True))
+
     def test_analyze_agrees_with_the_command(self):
         expected = json.loads(output_of("fovea", "analyze", self.image, "--json"))
         del expected["id"]

@@ -106,6 +106,14 @@ function assertNear(text, expected) {
   );
 }
 
+test("the page says where full matches end, what a hit lacks, and what was corrected", async () => {
+  await visit("q=giraffe+7");
+  assert.equal(await page.locator(".hit:first-child + .partial").count(), 1);
+  assert.equal(await page.locator(".lacks").first().textContent(), "Lacks: 7");
+  assert.equal((await visit("q=girafe")).length, 24);
+  assert.match((await page.locator(".remarks").textContent()) ?? "", /this is for “giraffe”/);
+});
+
 test("typing a query shows its figures, and Back undoes it", async () => {
   const all = await visit("");
   await page.getByRole("searchbox").fill("renal cyst");

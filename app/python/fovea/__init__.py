@@ -17,6 +17,7 @@ __all__ = ["Error", "Example", "Index", "RequestError", "analyze", "index"]
 Path = str | PathLike[str]
 Image = Path | bytes
 Json = dict[str, Any]
+Weights = Path | Mapping[str, Mapping[str, float]]
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,14 @@ def analyze(image: Image, caption: str = "") -> Json:
 
 
 class Index:
-    """An index folder or a stub file. Threads may share one, and each call sees the latest commit."""
+    """An index folder or a stub file. Threads may share one, and each call sees the latest commit.
 
-    def __init__(self, path: Path) -> None:
+    `weights` is a file that `fovea tune` wrote, or the same as a mapping: {"text": {"caption": 3}}.
+    """
+
+    def __init__(self, path: Path, weights: Weights | None = None) -> None:
         self._searcher = _fovea.Searcher(path)
+        self._weights = _json_of(weights or {})
 
     def search(
         self,
@@ -60,11 +65,22 @@ class Index:
         offset: int = 0,
         facets: bool = False,
         group_by_article: bool = False,
+        sort: Literal["relevance", "newest", "oldest"] = "relevance",
+        weights: Weights | None = None,
     ) -> Json:
         """Return what `fovea search --json` prints."""
         wanted = {name: _list_of(values) for name, values in (filters or {}).items()}
         request = _fovea.Request(
-            text, _list_of(like), _list_of(unlike), wanted, limit, offset, facets, group_by_article
+            text,
+            _list_of(like),
+            _list_of(unlike),
+            wanted,
+            limit,
+            offset,
+            facets,
+            group_by_article,
+            sort,
+            self._weights if weights is None else _json_of(weights),
         )
         images = [(_bytes_of(example.image), example.box) for example in examples]
         return cast(Json, json.loads(self._searcher.search(request, ranking, descriptor, images)))
@@ -90,6 +106,10 @@ class Index:
 
 def _bytes_of(image: Image) -> bytes:
     return image if isinstance(image, bytes) else _fovea.read_image(image)
+
+
+def _json_of(weights: Weights) -> str:
+    return json.dumps(weights, default=dict) if isinstance(weights, Mapping) else _fovea.read_weights(weights)
 
 
 def _list_of(values: str | Sequence[str]) -> list[str]:

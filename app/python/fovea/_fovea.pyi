@@ -19,6 +19,8 @@ class Request:
         offset: int,
         facets: bool,
         group: bool,
+        order: str,
+        weights: str,
         /,
     ) -> None: ...
 
@@ -33,6 +35,7 @@ def index(
     folder: _Path, inputs: Sequence[_Path], vocabularies: Sequence[_Path], jobs: int, /
 ) -> dict[str, Any]: ...
 def analyze(image: bytes, caption: str, /) -> str: ...
+def read_weights(file: _Path, /) -> str: ...
 def read_image(file: _Path, /) -> bytes: ...
 def fill_region_query(
     query: object, searcher: Searcher, like: str, image: bytes, box: _Box, weight: float, /

@@ -4,12 +4,13 @@
 
 #include "command.h"
 #include "fovea/error.h"
-#include "fovea/evaluation.h"
+#include "score_table.h"
 
 namespace fovea::app {
 namespace {
 
-std::string qrels_file, run_file, other_file, compared = "map";
+std::string qrels_file, compared = "map", table_format = "text";
+std::vector<std::string> run_files;
 bool per_topic = false;
 
 Evaluation evaluate_file(const std::string& file, const Judgements& judgements) {
@@ -29,42 +30,61 @@ void print_measures(std::string_view topic, const Measures& measures) {
         fmt::print("{:<22}\t{}\t{:.4f}\n", name, topic, measures.*value);
 }
 
-void print_comparison(const Evaluation& first, const Evaluation& second) {
-    const auto shown =
-        std::ranges::find(all_measures, std::string_view(compared), &NamedMeasure::name)->value;
-    const auto print_row = [](std::string_view name, double before, double after) {
-        fmt::print("{:<12} {:>7.4f} {:>7.4f} {:>+8.4f}", name, before, after, after - before);
-    };
-    fmt::print("A is {}, B is {}\n\n{:<12} {:>7} {:>7} {:>8}  ({})\n", run_file, other_file, "topic", "A",
-               "B", "B-A", compared);
-    for (const auto& [topic, measures] : first.topics) {
-        print_row(topic, measures.*shown, second.topics.at(topic).*shown);
-        fmt::print("\n");
+double Measures::*compared_measure() {
+    return std::ranges::find(all_measures, std::string_view(compared), &NamedMeasure::name)->value;
+}
+
+// With two runs, the last column is their difference.
+ScoreTable table_of_topics(const std::vector<Evaluation>& runs, const std::vector<std::string>& names) {
+    ScoreTable table{{"topic"}};
+    table[0].insert(table[0].end(), names.begin(), names.end());
+    if (runs.size() == 2) table[0].push_back("difference");
+    for (const auto& [topic, measures] : runs[0].topics) {
+        std::vector<std::string>& row = table.emplace_back(1, topic);
+        for (const Evaluation& run : runs)
+            row.push_back(fmt::format("{:.4f}", run.topics.at(topic).*compared_measure()));
+        if (runs.size() == 2)
+            row.push_back(fmt::format(
+                "{:+.4f}", runs[1].topics.at(topic).*compared_measure() - measures.*compared_measure()));
     }
-    fmt::print("\n{:<12} {:>7} {:>7} {:>8} {:>7} {:>6} {:>7}\n", "measure", "A", "B", "B-A", "better",
-               "worse", "p");
-    for (const auto& [name, value] : all_measures) {
-        std::vector<double> gains;
-        for (const auto& [topic, measures] : first.topics)
-            gains.push_back(second.topics.at(topic).*value - measures.*value);
-        print_row(name, first.mean.*value, second.mean.*value);
-        fmt::print(
-            " {:>7} {:>6} {:>7.5f}\n", std::ranges::count_if(gains, [](double gain) { return gain > 1e-9; }),
-            std::ranges::count_if(gains, [](double gain) { return gain < -1e-9; }), paired_p_value(gains));
+    return table;
+}
+
+// With several runs, the last column is the p-value of each one's difference from the first.
+ScoreTable table_of_runs(const std::vector<Evaluation>& runs) {
+    ScoreTable table{{"run"}};
+    for (const NamedMeasure& measure : all_measures) table[0].emplace_back(measure.name);
+    if (runs.size() > 1) table[0].push_back("p (" + compared + ")");
+    for (size_t i = 0; i < runs.size(); ++i) {
+        std::vector<std::string>& row = table.emplace_back(1, run_files[i]);
+        for (const NamedMeasure& measure : all_measures)
+            row.push_back(fmt::format("{:.4f}", runs[i].mean.*measure.value));
+        if (runs.size() > 1)
+            row.push_back(i == 0 ? ""
+                                 : fmt::format("{:.5f}", paired_p_value(gains_of(runs[0], runs[i],
+                                                                                 compared_measure()))));
     }
+    return table;
 }
 
 Status print_evaluation() {
     const Judgements judgements = read_judgements(qrels_file);
-    const Evaluation evaluation = evaluate_file(run_file, judgements);
-    if (!other_file.empty()) {
-        print_comparison(evaluation, evaluate_file(other_file, judgements));
-        return succeeded;
+    std::vector<Evaluation> runs;
+    runs.reserve(run_files.size());
+    for (const std::string& file : run_files) runs.push_back(evaluate_file(file, judgements));
+    if (table_format != "text" || runs.size() > 2) {
+        fmt::print("{}", format_table(per_topic ? table_of_topics(runs, run_files) : table_of_runs(runs),
+                                      table_format));
+    } else if (runs.size() == 2) {
+        fmt::print("A is {}, B is {}\n\n{} by topic\n{}\n{}", run_files[0], run_files[1], compared,
+                   format_table(table_of_topics(runs, {"A", "B"}), "text"),
+                   format_table(comparison_table(runs[0], runs[1], "A", "B"), "text"));
+    } else {
+        for (const auto& [topic, measures] : runs[0].topics) {
+            if (per_topic) print_measures(topic, measures);
+        }
+        print_measures("all", runs[0].mean);
     }
-    if (per_topic) {
-        for (const auto& [topic, measures] : evaluation.topics) print_measures(topic, measures);
-    }
-    print_measures("all", evaluation.mean);
     return succeeded;
 }
 
@@ -74,13 +94,17 @@ std::vector<std::string> measure_names() {
     return names;
 }
 
-const Command command("eval", "Score a TREC run, or compare two", "fovea eval qrels.txt text.run fused.run",
-                      {{"QRELS", &qrels_file, "Relevance judgements", true},
-                       {"RUN", &run_file, "A run", true},
-                       {"OTHER", &other_file, "A second run, to compare with the first"},
-                       {"--topics", &per_topic, "With one run, show each topic too"},
-                       {"--measure", &compared, "With two runs, the measure shown topic by topic", false,
-                        measure_names()}},
+const Command command("eval", "Score TREC runs, and compare them", "fovea eval qrels.txt text.run fused.run",
+                      {{"QRELS", &qrels_file, "Relevance judgements, in TREC's form or BEIR's", true},
+                       {"RUN", &run_files, "One or more runs. The others are compared with the first", true},
+                       {"--topics", &per_topic, "Show each topic"},
+                       {"--measure", &compared, "The measure that is compared and shown topic by topic",
+                        false, measure_names()},
+                       {"--format",
+                        &table_format,
+                        "How to write the table",
+                        false,
+                        {table_formats.begin(), table_formats.end()}}},
                       print_evaluation);
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace fovea::app {
 namespace {
 
-std::string index_path, ranking = "fused";
+std::string index_path, ranking = "fused", order = "relevance", weights_path;
 std::vector<std::string> words, images, boxes, filters;
 SearchRequest request;
 bool as_json = false, explain = false;
@@ -37,6 +37,8 @@ Status search() {
     for (const std::string& word : words) request.text += (request.text.empty() ? "" : " ") + word;
     request.image.ranking = ranking_named(ranking);
     request.filters = parse_filters(filters);
+    request.order = order_named(order);
+    request.use(read_weights(weights_path));
     const bool has_example = !images.empty() || !request.like.empty();
     if (request.text.empty() && !has_example && filters.empty() && request.required_words.empty() &&
         !request.facets) {
@@ -78,6 +80,12 @@ const Command command(
      {"--filter", &filters, "NAME=VALUE: " + filter_names()},
      {"--facets", &request.facets, "Count the hits by each value of the filters"},
      {"--group", &request.group_by_article, "One hit for each article"},
+     {"--sort",
+      &order,
+      "The order of a search without examples",
+      false,
+      {order_names.begin(), order_names.end()}},
+     {"--weights", &weights_path, "A file of weights, as 'fovea tune' writes"},
      {"--limit", &request.limit, "Hits to show"},
      {"--offset", &request.offset, "Hits to skip"},
      {"--depth", &request.depth, "Text hits to re-rank"},

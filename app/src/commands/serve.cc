@@ -23,6 +23,7 @@ const Command command(
      {"--port", &options.port, "0 takes a free one"},
      {"--host", &options.host, "The address to listen on; 0.0.0.0 opens it to the network"},
      {"--prefix", &options.prefix, "The path that a proxy leaves in front, such as /figures"},
+     {"--weights", &options.weights, "A file of weights, as 'fovea tune' writes"},
      {"--origin", &options.origins,
       "A site whose pages may call it, such as https://portal.example.org; may be repeated"},
      {"--name", &options.names, "A host name that a proxy passes on to a loopback service; may be repeated"}},

@@ -12,7 +12,8 @@ namespace fovea::app {
 /// The operations of docs/http-api.md, apart from HTTP itself. Thread-safe.
 class FigureApi {
   public:
-    explicit FigureApi(const std::filesystem::path& index) : searcher_(index) {}
+    FigureApi(const std::filesystem::path& index, const Weights& weights)
+        : searcher_(index), weights_(weights) {}
 
     Reply search(Parameters& parameters);
     Reply open_i_search(Parameters& parameters);
@@ -28,6 +29,7 @@ class FigureApi {
     void add_region_of(const StoredFigure& stored, const Selection& selection, SearchRequest& request);
 
     Searcher searcher_;
+    const Weights weights_;
     /// Paging and filtering ask for the same region again and again.
     RecentValues<Example> regions_{24};
 };

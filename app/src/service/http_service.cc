@@ -105,7 +105,7 @@ void read_body(const Request& request, const httplib::ContentReader& read, Respo
 class Service {
   public:
     Service(const std::filesystem::path& index, const ServiceOptions& options)
-        : api_(index), options_(options) {}
+        : api_(index, read_weights(options.weights)), options_(options) {}
     ~Service() { workers_.shutdown(); }
 
     /// `body` is null except for a POST.

@@ -13,6 +13,7 @@ struct ServiceOptions {
     std::string prefix;                ///< "/figures", for a proxy that leaves it in the path.
     std::vector<std::string> origins;  ///< The sites whose pages may call the service, or "*".
     std::vector<std::string> names;    ///< Host names, beside localhost, that a loopback service answers to.
+    std::string weights;               ///< A file for read_weights, or empty.
 };
 
 /// Serves until the process ends. `on_listening` gets the page's address. Throws Error if it cannot start.

@@ -143,20 +143,8 @@ Reply FigureApi::open_i_search(Parameters& parameters) {
     for (const char* name : {"sp", "sub", "hmp"}) take_codes(parameters, name, {});
     parameters.refuse_the_rest();
 
-    // To Open-i a valid code that no figure has is no error: it matches nothing.
-    bool can_match = true;
-    for (auto& [name, values] : request.filters) {
-        std::erase_if(values, [&, &filter = name](const std::string& value) {
-            try {
-                return filter != "modality" &&
-                       searcher_.search({.filters = {{filter, {value}}}, .limit = 0}).total == 0;
-            } catch (const RequestError&) {
-                return true;
-            }
-        });
-        can_match = can_match && !values.empty();
-    }
-    const SearchResult result = can_match ? searcher_.search(request) : SearchResult();
+    request.use(weights_);
+    const SearchResult result = searcher_.search(request);
     Json list = Json::array();
     for (const Hit& hit : result.hits) list.push_back(item_of(hit));
     return {dump_json({{"min", first},

@@ -54,6 +54,7 @@ SearchRequest take_request(Parameters& parameters) {
     request.depth = parameters.take_count("depth", 1, deepest_reranking).value_or(request.depth);
     request.group_by_article = parameters.take_flag("group");
     request.facets = parameters.take_flag("facets");
+    request.order = order_named(parameters.take("sort").value_or("relevance"));
     return request;
 }
 
@@ -118,6 +119,7 @@ void FigureApi::add_region_of(const StoredFigure& stored, const Selection& selec
 
 Reply FigureApi::search(Parameters& parameters) {
     SearchRequest request = take_request(parameters);
+    request.use(weights_);
     const std::vector<std::string> uploads = parameters.take_images();
     const std::optional<std::string> id = parameters.take("figure");
     const std::optional<unsigned> pointer = parameters.take_count("pointer_index", 0, 1000);

@@ -1,6 +1,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "fovea/abbreviations.h"
 #include "fovea/error.h"
 #include "fovea/plain_text.h"
 #include "readers/article.h"
@@ -77,6 +78,7 @@ Article article_of(const std::string& id, Infons infons, std::vector<BiocPassage
             append_sentence(article.figures.back().caption, passage.text);
         } else if (type == "paragraph") {
             paragraphs.push_back(passage.text);
+            list_abbreviations(passage.text, article.shared.abbreviations);
         }
     }
     find_mentions(paragraphs, article);

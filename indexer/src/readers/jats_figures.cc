@@ -6,6 +6,7 @@
 #include "fovea/plain_text.h"
 #include "readers/article.h"
 #include "readers/file_tree.h"
+#include "readers/jats_abbreviations.h"
 #include "readers/passage.h"
 
 namespace fovea::readers {
@@ -190,7 +191,9 @@ Article jats_article(pugi::xml_node element) {
         article.has_body |= !is_named(part, "supplementary-material");
     FigureCollector collector(article);
     collector.collect(element, {});
-    if (!collector.elements.empty()) find_jats_mentions(element, collector.elements, article);
+    if (collector.elements.empty()) return article;
+    find_jats_mentions(element, collector.elements, article);
+    article.shared.abbreviations = jats_abbreviations(element);
     return article;
 }
 

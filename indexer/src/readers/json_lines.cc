@@ -124,12 +124,25 @@ bool fits(const Member& member, std::string_view column) {
            (member.shape == truth && column == "retracted");
 }
 
+/// A document of a BEIR corpus has `_id`, `title`, `text` and perhaps `metadata`. Its text is no caption.
+void adapt_beir(std::vector<Member>& members) {
+    const auto is_of_beir = [](const Member& member) {
+        return member.key == "_id" || member.key == "title" || member.key == "text" ||
+               member.key == "metadata";
+    };
+    if (std::ranges::count(members, "_id", &Member::key) == 0 || !std::ranges::all_of(members, is_of_beir))
+        return;
+    std::erase_if(members, [](const Member& member) { return member.key == "metadata"; });
+    for (Member& member : members) member.key = member.key == "text" ? "abstract" : member.key;
+}
+
 }  // namespace
 
 std::vector<std::string> fill_record(std::string_view json, Figure& figure) {
     require_utf8(json);
     MemberEvents events;
     Json::sax_parse(with_nulls(json), &events);
+    adapt_beir(events.members);
     std::vector<std::string> unused;
     std::map<std::pair<size_t, size_t>, const Member*> by_meaning;
     for (const Member& member : events.members) {

@@ -23,6 +23,13 @@ constexpr std::array<std::string_view, 3> ranking_names{"fused", "paper", "text"
 /// Throws RequestError for any other name.
 Ranking ranking_named(std::string_view name);
 
+/// By date, full matches still come first, and figures without a date last.
+enum class Order { relevance, newest, oldest };
+constexpr std::array<std::string_view, 3> order_names{"relevance", "newest", "oldest"};
+
+/// Throws RequestError for any other name.
+Order order_named(std::string_view name);
+
 /// The names of the facets, each of which is also a filter. docs/queries.md lists their values.
 extern const std::span<const std::string_view> facet_names;
 /// A figure must have one of the values of each filter.
@@ -51,7 +58,7 @@ void check_example_count(size_t count);
 struct SearchRequest {
     std::string text;                         ///< In the syntax of docs/queries.md.
     std::vector<std::string> required_words;  ///< Each is plain text that every hit must have.
-    Filters filters;                          ///< Also takes "article" and "retracted".
+    Filters filters;                          ///< Also takes those without a facet, such as "article".
 
     ImageQuery image;
     /// descriptor_model_id() of the code that described image.examples, which must be the index's.
@@ -72,6 +79,12 @@ struct SearchRequest {
     unsigned most_scanned =
         20'000;                 ///< Among more figures than this, a search by image alone is approximate.
     bool sources_only = false;  ///< Give only the figures of which an example is a verified copy.
+    Order order = Order::relevance;  ///< A search with examples is by relevance only.
+
+    void use(const Weights& weights) {
+        text_weights = weights.text;
+        image.weights = weights.fusion;
+    }
 };
 
 }  // namespace fovea

@@ -71,6 +71,7 @@ struct Hit {
     bool region_is_pointed = false;  ///< The author points at `region`; otherwise Fovea guessed it.
     std::optional<SourceMatch>
         source;  ///< Set if an example is verified to be a copy of this figure, or of a part.
+    std::vector<std::string> lacks;  ///< The things asked for that it does not have, as they were typed.
 };
 
 /// How a stretch of a query was understood.
@@ -95,6 +96,11 @@ struct SearchResult {
     std::vector<Reading> understood;
     std::string suggestion;  ///< The query with its unknown words respelled, if that changes it.
     std::map<std::string, std::vector<FacetCount>> facets;  ///< The commonest values first.
+    /// How many of `total` have everything that the text asks for. Absent without text.
+    std::optional<unsigned> full_matches;
+    std::vector<std::string> unmatched;  ///< The things asked for that no figure in the index has.
+    std::string corrected;           ///< The respelled query that was run, since the one given had no hits.
+    std::vector<std::string> notes;  ///< Sentences for the user: "no figure has the journal 'Cell'".
 };
 
 }  // namespace fovea

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <unordered_set>
 
 #include "fovea/schema.h"
@@ -8,6 +9,8 @@
 #include "fovea/vocabulary.h"
 
 namespace fovea {
+
+struct QueryPlan;
 
 struct TextQuery {
     /// Empty where nothing can match; Xapian::Query::MatchAll where nothing was asked.
@@ -20,6 +23,11 @@ struct TextQuery {
     bool is_filtered = false;                      ///< Something was asked, be it only a filter.
     std::vector<std::string>
         hidden_terms;  ///< Those of retracted and rejected figures, which `query` excludes.
+    /// Filter `query` by it for the figures that have everything asked for. Empty if all its matches do.
+    Xapian::Query everything_asked;
+    bool suggestion_is_sure = false;        ///< It mends only slips of typing.
+    std::vector<std::string> notes;         ///< As in SearchResult.
+    std::shared_ptr<const QueryPlan> plan;  ///< What a Searcher needs to score the leading hits again.
 };
 
 /// Turns a request's text, required words and filters into one query, for a database built with add_figure.

@@ -13,6 +13,8 @@ struct Facet {
     enum class Kind {
         words,  ///< Matched whatever the case and punctuation.
         id,     ///< Matched exactly.
+        doi,    ///< Matched exactly, but for its case.
+        name,   ///< A person's, matched by any of its words and initials, in any order.
         year    ///< Also takes a range: 2015..2020, 2015.. or ..2020.
     };
     using Values = std::vector<std::string>;
@@ -20,7 +22,7 @@ struct Facet {
     std::string_view name;
     std::string_view label;  ///< Its heading on the page.
     Values (*values)(const Figure&, const Analysis&);
-    /// The only values that it takes. If empty, it takes any that a figure has.
+    /// The only values that it takes. If empty, it takes any.
     std::span<const std::string_view> choices;
     std::string_view alias;  ///< Another name for it in a query.
     Kind kind = Kind::words;
@@ -28,6 +30,9 @@ struct Facet {
     bool values_are_names = false;  ///< Such as "case-report", which the page rewords.
     std::string_view hides;         ///< Figures with this value match only queries that name the filter.
     std::string_view yes, no;       ///< What the page calls those two values.
+    /// If there are any, a value that is neither among them nor in the index is taken for a slip, and
+    /// refused.
+    std::span<const std::string_view> usual_values;
 };
 
 /// In the page's order.

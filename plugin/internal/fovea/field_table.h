@@ -5,6 +5,7 @@
 #include "fovea/analysis.h"
 #include "fovea/figure.h"
 #include "fovea/schema.h"
+#include "fovea/weights.h"
 
 namespace fovea {
 
@@ -22,6 +23,8 @@ struct TextField {
     bool is_excerpt = false;
     /// Its words may be misread, so they never become spelling suggestions.
     bool is_recognised = false;
+    FieldWeight TextWeights::*weight = &TextWeights::keyword;
+    bool is_own = false;  ///< It is about this figure, not about its whole article.
 };
 
 /// In the order in which a snippet is sought.

@@ -68,7 +68,7 @@ Snippet find_snippet(const StoredFigure& stored, const Marker& marker, bool has_
 void add_details(Hit& hit, StoredFigure stored, const TextQuery& query, const Vocabularies& vocabularies,
                  const Schema& schema) {
     const Analysis& analysis = stored.analysis;
-    const Marker marker(query, vocabularies, schema);
+    const Marker marker(query, vocabularies, schema, stored.figure);
     hit.snippet = find_snippet(stored, marker, !query.marked_terms.empty());
     add_picture_details(hit, stored, query, marker);
     hit.figure = std::move(stored.figure);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fovea/abbreviations.h"
 #include "fovea/text_query.h"
 #include "fovea/tokens.h"
 
@@ -19,8 +20,8 @@ struct Marks {
 /// Finds the words of a text that match a query, by stem or by concept.
 class Marker {
   public:
-    Marker(const TextQuery& query, const Vocabularies& vocabularies, const Schema& schema)
-        : terms_(query.marked_terms), vocabularies_(vocabularies), schema_(schema) {}
+    Marker(const TextQuery& query, const Vocabularies& vocabularies, const Schema& schema,
+           const Figure& figure);
 
     bool has_terms() const { return !terms_.empty(); }
     Marks mark(std::string_view text) const;
@@ -29,6 +30,7 @@ class Marker {
     const std::unordered_set<std::string>& terms_;
     const Vocabularies& vocabularies_;
     const Schema& schema_;
+    Abbreviations listed_;
 };
 
 }  // namespace fovea

@@ -4,6 +4,7 @@
 
 #include "page/counts.h"
 #include "page/hit_details.h"
+#include "page/shortfalls.h"
 #include "storage/checksums.h"
 
 namespace fovea {
@@ -34,6 +35,15 @@ void check_ids(Search& search, const std::vector<Candidate>& candidates) {
     for (size_t i = 0; i < candidates.size(); ++i) index_format::check_id(candidates[i].id, checksums[i]);
 }
 
+// A figure of no article has a space and its id there.
+void name_articles(Search& search, const std::vector<Candidate>& page, SearchResult& result) {
+    const std::vector<std::string_view> articles =
+        read_values(search, search.index.schema.article_slot, page);
+    for (size_t i = 0; i < page.size(); ++i) {
+        if (!articles[i].starts_with(' ')) result.hits[i].figure.article = articles[i];
+    }
+}
+
 }  // namespace
 
 SearchResult make_page(Search& search, Cascade& cascade) {
@@ -60,6 +70,11 @@ SearchResult make_page(Search& search, Cascade& cascade) {
                 hit, index.load(document.docid, hit.id, index_format::Load::without_segments_and_thumbnail),
                 search.text, index.vocabularies, index.schema);
     }
+    if (request.details)
+        add_shortfalls(search, page, result);
+    else if (request.group_by_article)
+        name_articles(search, page, result);
+    result.notes = std::move(search.text.notes);
     result.understood = std::move(search.text.understood);
     result.suggestion = std::move(search.text.suggestion);
     return result;

@@ -15,9 +15,10 @@ void add_facets(Xapian::Document& document, const Figure& figure, const Analysis
 std::string facet_term(const Schema& schema, std::string_view name, std::string_view value);
 std::string has_image_term(const Schema& schema);
 
-/// Has no weight. Throws RequestError for an unknown name or value.
+/// Has no weight. Adds a note if no figure has the value. Throws RequestError for an unknown name, or a value
+/// that cannot be right.
 Xapian::Query filter_query(const Xapian::Database& database, const Schema& schema, const std::string& name,
-                           const std::string& value);
+                           const std::string& value, std::vector<std::string>& notes);
 
 /// Adds up spies on the facets slot. Stored facets that the table lacks are ignored.
 class FacetCounter {

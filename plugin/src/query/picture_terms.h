@@ -15,7 +15,17 @@ std::string_view panel_type_of(const Vocabulary& lexicon, ConceptNumber number);
 
 /// Has 4 times the probability of a modality or panel type as its frequency.
 std::string likelihood_term(const Schema& schema, std::string_view name);
-void add_likelihood_terms(Xapian::Document& document, const Analysis& analysis, const Schema& schema);
+std::map<std::string, unsigned> likelihood_terms(const Analysis& analysis, const Schema& schema);
+
+/// The panel types that a request prefers when it names this concept.
+std::vector<std::string_view> preferred_types(const Vocabulary& lexicon, ConceptNumber number);
+
+/// A figure that has one of these filter terms looks like the concept with this id. Empty unless it is a
+/// modality, a panel type or "chart".
+std::vector<std::string> appearance_terms(const Schema& schema, std::string_view id);
+
+/// The text names some narrower kind of this panel type: a Southern blot, for a gel.
+std::string narrowed_term(const Schema& schema, std::string_view type);
 
 /// A panel of this type has this stem or concept term in its own text.
 std::string panel_term(const Schema& schema, std::string_view type, const std::string& term);

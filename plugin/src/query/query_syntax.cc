@@ -1,6 +1,6 @@
 //   any      = all {"OR" all}
 //   all      = sequence {"AND" sequence}
-//   sequence = {["+" | "-" | "NOT"] [name ":"] (word | '"' text '"' | "(" any ")")}
+//   sequence = {["+" | "-" | "NOT"] [name ":"] (word | citation | '"' text '"' | "(" any ")")}
 #include "query/query_syntax.h"
 
 #include <algorithm>
@@ -17,8 +17,7 @@ constexpr std::string_view blanks = " \t\r\n";
 
 class Parser {
   public:
-    Parser(std::string_view query, const std::function<bool(std::string_view)>& is_field)
-        : rest_(query), is_field_(is_field) {}
+    Parser(std::string_view query, const SyntaxRules& rules) : rest_(query), rules_(rules) {}
 
     SyntaxNode any() {
         return chain(SyntaxNode::any, "OR",
@@ -81,6 +80,8 @@ class Parser {
             sign = rest_[0] == '+' ? SyntaxNode::required : SyntaxNode::excluded;
             rest_.remove_prefix(1);
         }
+        if (std::optional<Citation> citation = rules_.citation_at(rest_))
+            return {SyntaxNode::words, sign, citation->filter, take(citation->length), {}, citation->value};
         const std::string field = take_field();
         SyntaxNode node = operand();
         node.sign = sign;
@@ -94,7 +95,8 @@ class Parser {
     bool is_sign() const {
         if (rest_.size() < 2 || (rest_[0] != '+' && rest_[0] != '-') || !after_blank_) return false;
         const auto next = static_cast<unsigned char>(rest_[1]);
-        return is_letter(rest_[1]) || next == '"' || next == '(' || next >= 128;
+        return is_letter(rest_[1]) || next == '"' || next == '(' || next >= 128 ||
+               rules_.citation_at(rest_.substr(1));
     }
 
     std::string take_field() {
@@ -104,7 +106,7 @@ class Parser {
             return {};
         }
         std::string name = lower_case(rest_.substr(0, colon));
-        if (!is_field_(name)) return {};
+        if (!rules_.is_field(name)) return {};
         rest_.remove_prefix(colon + 1);
         return name;
     }
@@ -156,15 +158,15 @@ class Parser {
     }
 
     std::string_view rest_;
-    const std::function<bool(std::string_view)>& is_field_;
+    const SyntaxRules& rules_;
     int depth_ = 0;
     bool after_blank_ = true, after_not_ = false;
 };
 
 }  // namespace
 
-SyntaxNode parse_syntax(std::string_view query, const std::function<bool(std::string_view)>& is_field) {
-    return Parser(query, is_field).any();
+SyntaxNode parse_syntax(std::string_view query, const SyntaxRules& rules) {
+    return Parser(query, rules).any();
 }
 
 }  // namespace fovea

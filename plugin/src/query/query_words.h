@@ -2,6 +2,7 @@
 
 #include "fovea/field_table.h"
 #include "fovea/text_query.h"
+#include "query/respelling.h"
 
 namespace fovea {
 
@@ -16,17 +17,12 @@ struct Scope {
 };
 
 /// Turns the stretches of a query between its operators into Xapian queries, and notes in a TextQuery how
-/// each was understood. The expansion follows Essie (Ide et al. 2007): the exact phrase counts most, then its
-/// variants, synonyms and narrower concepts.
+/// each was understood.
 class QueryWords {
   public:
     QueryWords(const Xapian::Database& database, const Vocabularies& vocabularies, const Schema& schema,
                const TextWeights& weights, TextQuery& notes)
-        : database_(database),
-          vocabularies_(vocabularies),
-          schema_(schema),
-          weights_(weights),
-          notes_(notes) {}
+        : context_{database, vocabularies, schema}, weights_(weights), notes_(notes) {}
 
     /// Matches any of the things that `text` names, and ranks by all.
     Xapian::Query any_of(std::string_view text);
@@ -34,17 +30,17 @@ class QueryWords {
     Xapian::Query all_of(std::string_view text, const Scope& scope);
     Xapian::Query phrase(std::string_view text, const Scope& scope);
 
-    /// Words that no figure has, as views of the texts given, each with a likelier spelling.
-    std::vector<std::pair<std::string_view, std::string>> respellings;
+    std::vector<Respelling> respellings;
+    QueryPlan plan;
 
   private:
-    class Understanding;
+    std::vector<ScoredTerms> add_to_plan(const Stretch& stretch);
+    void note_readings(const Stretch& stretch, const Scope& scope);
 
-    const Xapian::Database& database_;
-    const Vocabularies& vocabularies_;
-    const Schema& schema_;
+    const QueryContext context_;
     const TextWeights& weights_;
     TextQuery& notes_;
+    size_t prefixes_ = 0;
 };
 
 }  // namespace fovea

@@ -16,6 +16,13 @@ Ranking ranking_named(std::string_view name) {
     return static_cast<Ranking>(found - ranking_names.begin());
 }
 
+Order order_named(std::string_view name) {
+    const auto* found = std::ranges::find(order_names, name);
+    if (found == order_names.end())
+        throw RequestError("unknown order '" + std::string(name) + "': use relevance, newest or oldest");
+    return static_cast<Order>(found - order_names.begin());
+}
+
 bool ImageQuery::uses_optional_descriptor() const {
     constexpr std::array always_stored{"", "lab", "gist", "phog", "gist+r", "phog+r"};
     return std::ranges::find(always_stored, descriptor) == always_stored.end();

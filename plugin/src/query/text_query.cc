@@ -7,6 +7,7 @@
 
 #include "fovea/error.h"
 #include "fovea/limits.h"
+#include "query/citations.h"
 #include "query/facets.h"
 #include "query/query_syntax.h"
 #include "query/query_words.h"
@@ -58,7 +59,9 @@ class Compiler {
           words_(database, vocabularies, schema, request.text_weights, result_) {}
 
     TextQuery compile() && {
-        Clause query = compile(parse_syntax(request_.text, is_field), {}, false);
+        const SyntaxRules rules{is_field,
+                                [&](std::string_view rest) { return citation_at(rest, database_, schema_); }};
+        Clause query = compile(parse_syntax(request_.text, rules), {}, false);
         if (!query && request_.text.find_first_not_of(" \t\r\n") != std::string::npos) {
             query = Query();
             result_.is_ranked = true;
@@ -75,6 +78,9 @@ class Compiler {
         result_.is_filtered = query.has_value();
         result_.query = query.value_or(everything());
         hide_unasked();
+        merge_repeats(words_.plan.scored, request_.text_weights);
+        result_.everything_asked = words_.plan.everything_asked();
+        result_.plan = std::make_shared<QueryPlan>(std::move(words_.plan));
         return std::move(result_);
     }
 
@@ -100,7 +106,7 @@ class Compiler {
         }
         if (!filter.empty()) {
             result_.understood.push_back({std::string(node.text), "filter", {filter}, false, scope.excluded});
-            return this->filter(filter, std::string(node.text));
+            return this->filter(filter, node.cited.value_or(std::string(node.text)));
         }
         if (tokenize(node.text).empty()) return {};
         require_same_tokens(lexicon_);
@@ -120,7 +126,8 @@ class Compiler {
             if (child.sign == SyntaxNode::excluded) {
                 combine(unwanted, Query::OP_OR, clause);
             } else if (facet_named(child.field) != nullptr) {
-                combine(filters[filter_name(child.field)], Query::OP_OR, clause);
+                // Pasted citations are alternatives, whatever their kinds.
+                combine(filters[child.cited ? "article" : filter_name(child.field)], Query::OP_OR, clause);
             } else if (child.kind == SyntaxNode::words && child.sign == SyntaxNode::plain &&
                        child.field.empty() && !strict) {
                 combine(wanted, Query::OP_OR, clause);
@@ -141,7 +148,7 @@ class Compiler {
 
     Query filter(const std::string& name, const std::string& value) {
         named_filters_.insert(facet_named(name));
-        return filter_query(database_, schema_, name, value);
+        return filter_query(database_, schema_, name, value, result_.notes);
     }
 
     void hide_unasked() {
@@ -157,9 +164,10 @@ class Compiler {
     void suggest() {
         if (words_.respellings.empty()) return;
         result_.suggestion = request_.text;
+        result_.suggestion_is_sure = std::ranges::all_of(words_.respellings, &Respelling::is_sure);
         for (auto change = words_.respellings.rbegin(); change != words_.respellings.rend(); ++change) {
-            result_.suggestion.replace(change->first.data() - request_.text.data(), change->first.size(),
-                                       change->second);
+            result_.suggestion.replace(change->typed.data() - request_.text.data(), change->typed.size(),
+                                       change->likelier);
         }
     }
 

@@ -14,6 +14,13 @@ inline Xapian::Enquire boolean_enquire(const Xapian::Database& database, const X
     return enquire;
 }
 
+/// Past this many, a number of matches may be an estimate.
+constexpr Xapian::doccount counted_exactly = 5000;
+
+inline Xapian::MSet count_roughly(const Xapian::Database& database, const Xapian::Query& query) {
+    return boolean_enquire(database, query).get_mset(0, 1, counted_exactly);
+}
+
 inline std::vector<Xapian::docid> all_matches(const Xapian::Database& database, const Xapian::Query& query) {
     const Xapian::MSet matches = boolean_enquire(database, query).get_mset(0, database.get_doccount());
     return {matches.begin(), matches.end()};

@@ -47,6 +47,8 @@ Xapian::Query pictures_query(const Search& search) {
 }
 
 std::vector<std::unique_ptr<Retriever>> retrievers_for(Search& search) {
+    if (search.request.order != Order::relevance && (search.image.reorders() || search.is_by_image_alone()))
+        throw RequestError("a search with example images cannot be sorted by date");
     std::vector<std::unique_ptr<Retriever>> retrievers;
     if (search.request.sources_only) {
         retrievers.push_back(source_retriever(search));

@@ -29,6 +29,7 @@ struct Nomination {
     Xapian::Query population;
     unsigned total = 0;
     bool total_is_exact = true;
+    std::optional<unsigned> full_matches;  ///< If the retriever has counted them.
 };
 
 Nomination nominate_set(const std::vector<Xapian::docid>& documents, const Xapian::Query& population,
@@ -42,7 +43,7 @@ class Retriever {
     virtual Nomination nominate(size_t count) = 0;
 };
 
-/// BM25, or for filters alone a listing by id.
+/// BM25 and then BM25F, with full matches first; or a listing by date, or for filters alone by id.
 std::unique_ptr<Retriever> text_retriever(Search& search);
 /// Every figure with an image that passes the filters.
 std::unique_ptr<Retriever> scan_retriever(Search& search);

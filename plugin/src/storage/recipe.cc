@@ -6,6 +6,7 @@
 #include "fovea/facet_table.h"
 #include "fovea/field_table.h"
 #include "fovea/index_layout.h"
+#include "fovea/word_vectors.h"
 
 namespace fovea {
 
@@ -58,7 +59,7 @@ std::string document_version() {
     for (const TextField& field : field_table())
         tables += fmt::format("{} {} ", field.name, field.in(Schema()).weight);
     for (const Facet& facet : facet_table()) tables += fmt::format("{} ", facet.name);
-    return "documents-2-" + short_digest(tables);
+    return "documents-3-" + short_digest(tables + std::to_string(word_vectors_model()));
 }
 
 }  // namespace fovea
