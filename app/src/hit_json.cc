@@ -84,6 +84,7 @@ Json result_to_json(const SearchResult& result) {
     if (result.full_matches) json["full_matches"] = *result.full_matches;
     if (!result.unmatched.empty()) json["unmatched"] = result.unmatched;
     if (!result.corrected.empty()) json["corrected"] = result.corrected;
+    if (!result.described_as.empty()) json["described_as"] = result.described_as;
     if (!result.notes.empty()) json["notes"] = result.notes;
     for (const auto& [name, counts] : result.facets) {
         Json& values = json["facets"][name] = Json::array();

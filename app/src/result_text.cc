@@ -71,6 +71,8 @@ void print_result(const SearchResult& result, unsigned offset, bool explain) {
         fmt::print("No hits as typed. Showing those for: {}\n", printable(result.corrected));
     for (const std::string& note : result.notes) fmt::print("Note: {}\n", printable(note));
     if (!result.unmatched.empty()) fmt::print("No figure has: {}\n", listed(result.unmatched));
+    if (!result.described_as.empty())
+        fmt::print("Similar figures are described as: {}\n", fmt::join(result.described_as, ", "));
     const unsigned full = result.full_matches.value_or(result.total);
     fmt::print("{}{} {}{}\n", result.total_is_exact ? "" : "About ", result.total,
                result.total == 1 ? "hit" : "hits",

@@ -29,6 +29,7 @@
  * @typedef {{text: string, role: string, meanings: string[], denied: boolean, excluded: boolean}} Reading
  * @typedef {Record<string, {value: string, count: number}[]>} Facets
  * @typedef {{total: number, total_is_exact: boolean, hits: Hit[], understood: Reading[], suggestion?: string,
+ *   described_as?: string[],
  *   facets?: Facets, full_matches?: number, unmatched?: string[], corrected?: string, notes?: string[]}} Result
  *
  * What a region can be chosen on. Coordinates are pixels of the original image.

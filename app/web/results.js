@@ -245,6 +245,26 @@ export function summary({ query, go }, result) {
         { class: "link", onclick: () => go(query.with({ q: suggestion })) },
         `Did you mean “${suggestion}”?`,
       ),
+    result.described_as &&
+      html(
+        "span",
+        {
+          class: "described",
+          title: "From the captions of the leading hits. It is no diagnosis of your picture",
+        },
+        "Similar figures are described as:",
+        ...result.described_as.map((name) =>
+          html(
+            "button",
+            {
+              class: "link",
+              title: "Add to the search",
+              onclick: () => go(query.with({ q: `${query.get("q")} ${name}`.trim() })),
+            },
+            name,
+          ),
+        ),
+      ),
   ];
 }
 

@@ -132,6 +132,40 @@ BOOST_AUTO_TEST_CASE(a_region_is_called_pointed_or_guessed_and_is_absent_if_unre
     BOOST_TEST(kinds.size() == 3);
 }
 
+BOOST_AUTO_TEST_CASE(the_captions_of_similar_figures_describe_the_example_and_lift_their_likes) {
+    // Three captions agree about the example's own picture. Of the figures with another, one says the same.
+    std::string lines;
+    const auto add = [&](const std::string& id, const std::string& picture, const std::string& caption) {
+        lines += Json{{"id", id}, {"image", image(picture)}, {"caption", caption}}.dump() + '\n';
+    };
+    for (const std::string n : {"1", "2", "3"})
+        add("near" + n, "liver-1", "Scan of an abscess, with no ascites");
+    for (int n = 0; n < 14; ++n) add("far" + std::to_string(n), "lung-1", "Scan of a plain wall");
+    add("kin", "lung-1", "Scan of an abscess");
+    const std::string index = folder / "index";
+    output_of({"fovea", "index", index, folder.write("figures.jsonl", lines)});
+
+    const Json alone = result_in(index, {"--like", "near1", "--limit", "20"});
+    BOOST_TEST(alone["described_as"] == Json({"abscess"}));
+    BOOST_TEST(place_of(alone["hits"], "kin") == 3);
+    BOOST_TEST(has(output_of({"fovea", "search", index, "--like", "near1"}),
+                   "Similar figures are described as: abscess"));
+    BOOST_TEST(!result_in(index, {"abscess", "--like", "near1"}).contains("described_as"));
+    BOOST_TEST(!result_in(index, {"scan"}).contains("described_as"));
+}
+
+BOOST_AUTO_TEST_CASE(a_window_matches_a_region_that_no_one_points_at) {
+    float least_liver = 1, most_other = 0;
+    for (const Json& hit : hits({"--image", example.collection / "examples/liver.jpg", "--box",
+                                 "86,206,140,260", "--limit", "100"})) {
+        if (hit["has_pointer"] == true) continue;
+        const float window = hit["parts"].at("window");
+        if (hit["id"].get<std::string>().starts_with("liver-")) least_liver = std::min(least_liver, window);
+        if (hit["modality"] != "ct") most_other = std::max(most_other, window);
+    }
+    BOOST_TEST((most_other > 0 && least_liver < 1 && least_liver > most_other));
+}
+
 BOOST_AUTO_TEST_CASE(a_rejected_figure_leaves_and_its_likes_sink) {
     for (Words query : {Words{"lesion"}, {"--like", "brain-2"}, {"lesion", "--like", "brain-2"}}) {
         query.insert(query.end(), {"--limit", "100", "--facets"});

@@ -101,6 +101,9 @@ struct SearchResult {
     std::vector<std::string> unmatched;  ///< The things asked for that no figure in the index has.
     std::string corrected;           ///< The respelled query that was run, since the one given had no hits.
     std::vector<std::string> notes;  ///< Sentences for the user: "no figure has the journal 'Cell'".
+    /// With examples: concepts that the leading hits' captions share and the text lacks, each ready to add to
+    /// it. They describe those figures, and are no diagnosis of the example.
+    std::vector<std::string> described_as;
 };
 
 }  // namespace fovea

@@ -12,4 +12,5 @@
     ROW(pointer, 0.02, 0.004, 0.15, "Pointer", "Whether the author points at something")         \
     ROW(consensus, 0.12, 0.05, 3, "Typical", "How much it looks like the other leading hits")    \
     ROW(unlike, 1, 1, 1, "Unlike", "How far it is from the figures that you turned down")        \
-    ROW(window, 0.3, 0.05, 2, "Any part", "How much some part of it looks like your region")
+    ROW(window, 0.3, 0.05, 2, "Any part", "How much some part of it looks like your region")     \
+    ROW(caption, 0.35, 0.05, 2, "Caption", "How much its caption says what those of the leading hits say")

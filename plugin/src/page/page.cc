@@ -75,6 +75,9 @@ SearchResult make_page(Search& search, Cascade& cascade) {
     else if (request.group_by_article)
         name_articles(search, page, result);
     result.notes = std::move(search.text.notes);
+    for (const auto& [name, term] : cascade.shared()) {
+        if (request.details && !search.text.marked_terms.contains(term)) result.described_as.push_back(name);
+    }
     result.understood = std::move(search.text.understood);
     result.suggestion = std::move(search.text.suggestion);
     return result;

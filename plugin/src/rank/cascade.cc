@@ -31,8 +31,10 @@ std::vector<Candidate> Cascade::top(size_t count) {
     const auto split = is_set ? nominees.end() : nominees.begin() + std::min(depth, nominees.size());
     std::vector<RankedDocument> head(nominees.begin(), split);
     std::vector<RankedDocument> tail(split, nominees.end());
-    add_other_nominees(head, tail);
-    rank_by_image(head, search_.image, search_.values, search_.index.schema);
+    next_rank_ = nominees.size();
+    for (size_t i = 1; i < retrievers_.size(); ++i)
+        add_nominees(retrievers_[i]->nominate(search_.request.depth), head, tail);
+    rank_with_feedback(head, tail);
 
     // Ties in a set go by id, so all that tie with the last one wanted are needed.
     size_t kept = is_set ? std::min(count, head.size()) : head.size();
@@ -54,24 +56,37 @@ std::vector<Candidate> Cascade::top(size_t count) {
     return candidates;
 }
 
-void Cascade::add_other_nominees(std::vector<RankedDocument>& head, std::vector<RankedDocument>& tail) {
-    if (retrievers_.size() == 1) return;
+bool Cascade::add_nominees(const Nomination& others, std::vector<RankedDocument>& head,
+                           std::vector<RankedDocument>& tail) {
+    if (others.documents.empty()) return false;
     std::unordered_map<Xapian::docid, size_t> places;
     for (size_t i = 0; i < head.size(); ++i) places.emplace(head[i].docid, i);
-    const size_t own = head.size();
+    const size_t before = head.size();
     const std::optional<float> text = search_.is_by_image_alone() ? std::nullopt : std::optional(0.F);
-    auto rank = static_cast<unsigned>(nomination_.documents.size());
-    for (size_t i = 1; i < retrievers_.size(); ++i) {
-        for (const RankedDocument& nominee : retrievers_[i]->nominate(search_.request.depth).documents) {
-            const auto [place, is_new] = places.emplace(nominee.docid, head.size());
-            if (is_new) head.push_back({nominee.docid, rank++, 0, {text}});
-            if (nominee.source) head[place->second].source = nominee.source;
-        }
+    for (const RankedDocument& nominee : others.documents) {
+        const auto [place, is_new] = places.emplace(nominee.docid, head.size());
+        if (is_new) head.push_back({nominee.docid, next_rank_++, 0, {text}});
+        if (nominee.source) head[place->second].source = nominee.source;
     }
-    if (head.size() == own) return;
     std::erase_if(tail, [&](const RankedDocument& document) { return places.contains(document.docid); });
     // They are of the first retriever's population, so only a total that counts a shortlist can fall short.
     nomination_.total = std::max<unsigned>(nomination_.total, head.size() + tail.size());
+    return head.size() > before;
+}
+
+void Cascade::rank_with_feedback(std::vector<RankedDocument>& head, std::vector<RankedDocument>& tail) {
+    const ImageQuery& query = search_.image;
+    const SearchRequest& request = search_.request;
+    rank_by_image(head, query, search_.values, search_.index.schema);
+    if (query.ranking != Ranking::fused || query.examples.empty() || request.sources_only) return;
+    const bool retrieves = query.weights.caption > 0 && query.descriptor.empty() &&
+                           (!nomination_.total_is_exact || head.size() < nomination_.total);
+    if (retrieves || request.details) shared_ = shared_concepts(search_, head);
+    if (retrieves &&
+        add_nominees(
+            concept_retriever(search_, shared_, nomination_.population)->nominate(request.depth / 10), head,
+            tail))
+        rank_by_image(head, query, search_.values, search_.index.schema);
 }
 
 void Cascade::read_ids(std::vector<Candidate>& candidates) {

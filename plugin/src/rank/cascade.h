@@ -1,6 +1,6 @@
 #pragma once
 
-#include "retrieve/retriever.h"
+#include "retrieve/shared_concepts.h"
 
 namespace fovea {
 
@@ -22,14 +22,22 @@ class Cascade {
     std::vector<Candidate> top(size_t count);
     /// What the first retriever gave for the last call, and the total.
     const Nomination& nomination() const { return nomination_; }
+    /// What the captions of the leading hits share, in a search with examples.
+    const std::vector<SharedConcept>& shared() const { return shared_; }
 
   private:
-    void add_other_nominees(std::vector<RankedDocument>& head, std::vector<RankedDocument>& tail);
+    /// Returns whether any was new to the head.
+    bool add_nominees(const Nomination& others, std::vector<RankedDocument>& head,
+                      std::vector<RankedDocument>& tail);
+    /// Ranks the head. If it lacks some matches, the concepts that its leaders share nominate more of them.
+    void rank_with_feedback(std::vector<RankedDocument>& head, std::vector<RankedDocument>& tail);
     void read_ids(std::vector<Candidate>& candidates);
 
     Search& search_;
     std::vector<std::unique_ptr<Retriever>> retrievers_;
     Nomination nomination_;
+    std::vector<SharedConcept> shared_;
+    unsigned next_rank_ = 0;
 };
 
 /// One value of each candidate, as ValueReader::read gives it.

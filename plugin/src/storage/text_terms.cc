@@ -5,7 +5,9 @@
 
 #include "fovea/facet_table.h"
 #include "fovea/field_table.h"
+#include "fovea/figure_vectors.h"
 #include "fovea/sub_captions.h"
+#include "fovea/vector_table.h"
 #include "query/facets.h"
 #include "query/pair_terms.h"
 #include "query/picture_terms.h"
@@ -55,10 +57,13 @@ class TextIndexer {
         add_panel_terms(figure, analysis);
         add_parts(figure, analysis);
         add_appearance(figure, analysis);
-        profile_.store(
-            document_,
-            text_vector(figure.caption.empty() ? figure.title + '\n' + figure.abstract : figure.caption),
-            schema_);
+        const std::optional<Vector> caption =
+            text_vector(figure.caption.empty() ? figure.title + '\n' + figure.abstract : figure.caption);
+        profile_.store(document_, caption, schema_);
+        // Also on its own, since a search by image reads it for many more figures than the profile.
+        if (caption)
+            document_.add_value(schema_.vector_slot(caption_vectors),
+                                seal(serialise_vectors({{{*caption}}})));
     }
 
   private:

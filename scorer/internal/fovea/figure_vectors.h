@@ -10,6 +10,8 @@ inline constexpr const char* picture_vectors = "picture";
 inline constexpr const char* region_vectors = "region";
 /// In Analysis::vectors: what the network sees in the first pointers' regions, then in a grid of windows.
 inline constexpr const char* window_vectors = "window";
+/// The caption's, from the built-in word vectors. add_figure makes it, not the analysis.
+inline constexpr const char* caption_vectors = "caption";
 
 /// The first two sets, at most 25 and 24 vectors, with Analysis::vectors. Each is stored in a slot of its
 /// own.
