@@ -56,7 +56,8 @@ void time_mixed(const std::string& index, const Requests& requests) {
         "query\n",
         plain, expanded);
     const auto report = [&](const char* name, const Searcher& searcher, Ranking ranking) {
-        const double time = mean_time(requests, [&](SearchRequest request) {
+        const double time = mean_time(requests, [&](const SearchRequest& topic) {
+            SearchRequest request = topic;
             request.image.ranking = ranking;
             searcher.search(request);
         });

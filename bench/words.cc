@@ -17,7 +17,8 @@ namespace {
 
 /// One process reads them all on one thread, so it loads its data once, as Fovea does.
 double tesseract_milliseconds(const std::vector<Figure>& figures) {
-    // NOLINTNEXTLINE(cert-env33-c): the command is fixed, and the paths go to its standard input.
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed, and the paths go to its standard
+    // input.
     FILE* list =
         popen("OMP_THREAD_LIMIT=1 tesseract - - --psm 11 -c stream_filelist=1 > /dev/null 2>&1", "w");
     if (list == nullptr) throw Error("cannot start a shell");

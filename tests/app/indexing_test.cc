@@ -193,8 +193,8 @@ BOOST_AUTO_TEST_CASE(the_collection_pass_gives_pointers_a_segment_until_another_
     const Analysis clustered = Searcher(target).find("liver-1").value().analysis;
     BOOST_TEST(std::ranges::count(clustered.regions, clustered.pointers.at(0).roi.box, &Region::box) > 0);
     output_of({"fovea", "refresh", target, "--selector", "square"});
-    BOOST_CHECK_CLOSE(Searcher(target).find("liver-1").value().analysis.pointers.at(0).roi.box.height(), 200,
-                      2);
+    BOOST_CHECK_CLOSE(Searcher(target).find("liver-1").value().analysis.pointers.at(0).roi.box.height(),
+                      200.F, 2);
     output_of({"fovea", "check", target});
 }
 

@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(chi_square_equals_the_plain_loop) {
             const double expected =
                 0.2 * (part(lightness_bins) + part(green_red_bins) + part(blue_yellow_bins)) +
                 3 * part(gist_bins) + 7 * part(phog_bins);
-            BOOST_CHECK_CLOSE(chi_square(a.bins, b.bins, {0, 0.2F, 3, 7}), expected, 0.05);
+            BOOST_CHECK_CLOSE(1.0 * chi_square(a.bins, b.bins, {0, 0.2F, 3, 7}), expected, 0.05);
             BOOST_TEST(chi_square(a.bins, a.bins, {}) == 0);
         }
     });
@@ -88,17 +88,17 @@ BOOST_AUTO_TEST_CASE(equation_3_by_hand) {
     // Disjoint histograms are 1 apart: here L* and PHOG.
     a.bins[0] = b.bins[1] = a.bins[phog_bins.first] = b.bins[descriptor_bins - 1] = 255;
     b.shape.area = 0.5F;
-    BOOST_CHECK_CLOSE(region_distance(a, b), 0.25 / 11 + 1.0 / 3 + 1, 0.05);
+    BOOST_CHECK_CLOSE(1.0 * region_distance(a, b), 0.25 / 11 + 1.0 / 3 + 1, 0.05);
     // Equation 5 adds the whole pictures' PHOG to the closest pair of regions, here a and a.
     const std::vector regions{b, a};
-    BOOST_CHECK_CLOSE(characteristic_distance(a, {}, b, regions, phog_only, 2), 2.0, 0.05);
+    BOOST_CHECK_CLOSE(1.0 * characteristic_distance(a, {}, b, regions, phog_only, 2), 2.0, 0.05);
     BOOST_CHECK_SMALL(characteristic_distance(a, {}, b, regions, gist_only), 1e-6F);
 }
 
 BOOST_AUTO_TEST_CASE(orientation_wraps) {
-    BOOST_CHECK_CLOSE(shape_distance({.orientation = 0.02F}, {.orientation = 0.98F}),
+    BOOST_CHECK_CLOSE(1.0 * shape_distance({.orientation = 0.02F}, {.orientation = 0.98F}),
                       shape_distance({.orientation = 0.50F}, {.orientation = 0.54F}), 0.01);
-    BOOST_CHECK_CLOSE(shape_distance({.orientation = 0}, {.orientation = 0.5F}), 1.0 / 11, 0.01);
+    BOOST_CHECK_CLOSE(1.0 * shape_distance({.orientation = 0}, {.orientation = 0.5F}), 1.0 / 11, 0.01);
 }
 
 BOOST_AUTO_TEST_CASE(the_nearest_vector_of_any_length_has_the_largest_cosine) {
@@ -166,8 +166,8 @@ BOOST_AUTO_TEST_CASE(a_sketch_keeps_the_picture_and_the_signs_of_each_region) {
     Vector query = zero;
     query.values[63] = 120;
     query.values[9] = -127;
-    BOOST_CHECK_CLOSE(SignComparer(query).nearest(Sketch(first)), (127 - 120) / 200.0 / 8, 1e-3);
-    BOOST_CHECK_CLOSE(SignComparer(query).nearest(Sketch(both)), (127 + 120) / 200.0 / 8, 1e-3);
+    BOOST_CHECK_CLOSE(1.0 * SignComparer(query).nearest(Sketch(first)), (127 - 120) / 200.0 / 8, 1e-3);
+    BOOST_CHECK_CLOSE(1.0 * SignComparer(query).nearest(Sketch(both)), (127 + 120) / 200.0 / 8, 1e-3);
     query.model = 1;
     BOOST_TEST(SignComparer(query).nearest(Sketch(both)) == -1);
     BOOST_CHECK_THROW(Sketch(std::string_view(both).substr(0, both.size() - 1)), CorruptError);

@@ -128,6 +128,7 @@ void print_panels(const json& record, Workspace& work, const PanelModels& models
     const Layout layout = split_panels(
         image.pixels, parts, [&] { return letters_of(work); }, models);
     std::vector<Panel> panels;
+    panels.reserve(layout.frames.size());
     for (const cv::Rect& frame : layout.frames) panels.push_back({image.to_original(to_box(frame))});
     link_sub_captions(parts, layout.letters, panels);
     json line{{"id", record["id"]}};

@@ -7,6 +7,8 @@
 
 namespace fovea {
 
+struct TextQuery;
+
 struct RankedDocument {
     Xapian::docid docid = 0;
     unsigned text_rank = 0;  ///< Its place before re-ranking, from 0.
@@ -28,6 +30,10 @@ std::vector<RankedDocument> rerank(const Xapian::Database& database, const Xapia
 /// shards only.
 Xapian::Query fused_query(const Xapian::Query& text, const Xapian::Database& database,
                           const Xapian::MSet& hits, const ImageQuery& query, const Schema& schema = {});
+/// The same for a query from parse_query, whose text is then scored as a Searcher's second pass does.
+Xapian::Query fused_query(const TextQuery& text, const Xapian::Database& database, const Xapian::MSet& hits,
+                          const ImageQuery& query, const Schema& schema = {},
+                          const TextWeights& weights = {});
 
 /// The signals that fused_query uses, for a SignalPostingSource or a SignalMatchDecider of your own. Their
 /// weights stand beside 1 for the best text hit. Empty without hits or examples.

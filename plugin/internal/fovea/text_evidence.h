@@ -37,6 +37,8 @@ struct TextEvidence {
 
     /// One for each figure. docs/method.md has the formula.
     std::vector<float> scores(const TextWeights& weights) const;
+    /// With examples, full matches have a bonus in place of coming first.
+    std::vector<float> scores_beside_examples(const TextWeights& weights) const;
 };
 
 /// The leading hits of a search by text alone.

@@ -44,7 +44,7 @@ class Parser {
         SyntaxNode node;
         bool may_extend = false;
         for (skip_blanks(); !at_end() && next_word() != "AND" && next_word() != "OR"; skip_blanks()) {
-            const char* start = rest_.data();
+            const auto start = rest_.begin();
             SyntaxNode next = item();
             // Brackets around mere words are punctuation: "lymphocytes (T cells)".
             const bool is_aside =
@@ -53,10 +53,10 @@ class Parser {
                 next.sign == SyntaxNode::plain && next.field.empty() && (is_aside || is_bare(next));
             if (is_words && may_extend) {
                 std::string_view& text = node.children.back().text;
-                text = {text.data(), rest_.data()};
+                text = {text.begin(), rest_.begin()};
             } else {
                 node.children.push_back(is_words
-                                            ? SyntaxNode{SyntaxNode::words, {}, {}, {start, rest_.data()}}
+                                            ? SyntaxNode{SyntaxNode::words, {}, {}, {start, rest_.begin()}}
                                             : std::move(next));
                 may_extend = is_words || std::exchange(after_not_, false);
             }

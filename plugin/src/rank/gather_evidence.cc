@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 
 #include "query/facets.h"
@@ -62,9 +63,12 @@ class NearWords {
 
 class EvidenceReader {
   public:
-    explicit EvidenceReader(const Search& search)
-        : search_(search), request_vector_(text_vector(search.text.plan->words)) {
-        for (const ScoredTerms& entry : search.text.plan->scored) {
+    EvidenceReader(std::shared_ptr<const QueryPlan> plan, Xapian::Database database, Schema schema)
+        : plan_(std::move(plan)),
+          database_(std::move(database)),
+          schema_(std::move(schema)),
+          request_vector_(text_vector(plan_->words)) {
+        for (const ScoredTerms& entry : plan_->scored) {
             Asked& asked = asked_.emplace_back();
             if (entry.source == ScoredTerms::postings) continue;
             std::ranges::transform(entry.terms, std::back_inserter(asked.keys), term_key);
@@ -76,7 +80,7 @@ class EvidenceReader {
         TextEvidence::Figure figure;
         if (request_vector_) figure.likeness = profile.cosine(*request_vector_);
         figure.has_image = profile.has(image_key_);
-        figure.is_full_match = std::ranges::all_of(search_.text.plan->needs, [&](const Need& need) {
+        figure.is_full_match = std::ranges::all_of(plan_->needs, [&](const Need& need) {
             return !need.is_optional || need.condition.holds(profile);
         });
         places_.clear();
@@ -121,22 +125,68 @@ class EvidenceReader {
     // Over the figures that have any words there.
     float mean_length(Place place) {
         if (mean_lengths_[place] == 0) {
-            const std::string term = length_term(search_.index.schema, place);
+            const std::string term = length_term(schema_, place);
             mean_lengths_[place] =
-                std::max(1.F, static_cast<float>(search_.database.get_collection_freq(term)) /
-                                  static_cast<float>(std::max(1U, search_.database.get_termfreq(term))));
+                std::max(1.F, static_cast<float>(database_.get_collection_freq(term)) /
+                                  static_cast<float>(std::max(1U, database_.get_termfreq(term))));
         }
         return mean_lengths_[place];
     }
 
-    const Search& search_;
+    const std::shared_ptr<const QueryPlan> plan_;
+    const Xapian::Database database_;
+    const Schema schema_;
     const std::optional<Vector> request_vector_;
-    const TermKey image_key_ = term_key(has_image_term(search_.index.schema));
+    const TermKey image_key_ = term_key(has_image_term(schema_));
     std::vector<Asked> asked_;
     NearWords near_;
     std::array<float, text_places> mean_lengths_{};
     std::vector<std::pair<Place, NearWords::Cosines>> places_;
     std::vector<Occurrence> found_;
+};
+
+std::vector<TextEvidence::Term> weighed_terms(const QueryPlan& plan, const Xapian::MSet& hits,
+                                              double figures) {
+    std::vector<TextEvidence::Term> terms;
+    terms.reserve(plan.scored.size());
+    for (const ScoredTerms& entry : plan.scored)
+        terms.push_back(
+            {entry.weight, static_cast<float>(entry.share), inverse_frequency(entry.terms, hits, figures)});
+    return terms;
+}
+
+class ProfileSignal final : public Signal {
+  public:
+    ProfileSignal(const TextQuery& text, const Xapian::Database& database, const Xapian::MSet& hits,
+                  const TextWeights& weights, const Schema& schema)
+        : slot_(profile_slot(schema)),
+          weights_(weights),
+          reader_(text.plan, database, schema),
+          evidence_{weighed_terms(*text.plan, hits, database.get_doccount())} {
+        ValueReader values({&database, 1}, nullptr);
+        for (const std::string_view value :
+             values.read(slot_, std::vector<Xapian::docid>(hits.begin(), hits.end())))
+            best_ = std::max(best_, score(value));
+    }
+
+    Xapian::valueno slot() const override { return slot_; }
+    std::optional<SignalMatch> match(std::string_view value) const override {
+        return SignalMatch{std::min(1.F, score(value) / best_)};
+    }
+
+  private:
+    float score(std::string_view value) const {
+        const std::lock_guard lock(mutex_);
+        evidence_.figures = {reader_.read(TextProfile(value))};
+        return evidence_.scores_beside_examples(weights_)[0];
+    }
+
+    Xapian::valueno slot_;
+    TextWeights weights_;
+    float best_ = 1e-9F;
+    mutable std::mutex mutex_;
+    mutable EvidenceReader reader_;
+    mutable TextEvidence evidence_;
 };
 
 void add_from_postings(const Search& search, const Xapian::MSet& hits,
@@ -169,15 +219,18 @@ TextEvidence gather_evidence(Search& search, const Xapian::MSet& hits,
     static_assert(std::tuple_size_v<decltype(TextEvidence::Figure::lengths)> == text_places);
     TextEvidence evidence;
     if (documents.empty()) return evidence;
-    for (const ScoredTerms& entry : search.text.plan->scored) {
-        evidence.terms.push_back({entry.weight, static_cast<float>(entry.share),
-                                  inverse_frequency(entry.terms, hits, search.database.get_doccount())});
-    }
-    EvidenceReader reader(search);
+    evidence.terms = weighed_terms(*search.text.plan, hits, search.database.get_doccount());
+    EvidenceReader reader(search.text.plan, search.database, search.index.schema);
     for (const std::string_view value : search.values.read(profile_slot(search.index.schema), documents))
         evidence.figures.push_back(reader.read(TextProfile(value)));
     add_from_postings(search, hits, documents, evidence);
     return evidence;
+}
+
+std::shared_ptr<const Signal> profile_signal(const TextQuery& text, const Xapian::Database& database,
+                                             const Xapian::MSet& hits, const TextWeights& weights,
+                                             const Schema& schema) {
+    return std::make_shared<ProfileSignal>(text, database, hits, weights, schema);
 }
 
 }  // namespace fovea

@@ -81,4 +81,11 @@ std::vector<float> TextEvidence::scores(const TextWeights& weights) const {
     return scores;
 }
 
+std::vector<float> TextEvidence::scores_beside_examples(const TextWeights& weights) const {
+    std::vector<float> all = scores(weights);
+    for (size_t i = 0; i < all.size(); ++i)
+        all[i] *= figures[i].is_full_match ? static_cast<float>(1 + weights.full_match) : 1;
+    return all;
+}
+
 }  // namespace fovea

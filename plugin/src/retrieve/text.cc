@@ -155,10 +155,7 @@ class TextRetriever final : public Retriever {
             first_sum += hits[i].weight;
             second_sum += scores[i];
         }
-        for (size_t i = 0; i < scores.size() && search_.image.reorders(); ++i)
-            scores[i] *= evidence.figures[i].is_full_match
-                             ? static_cast<float>(1 + search_.request.text_weights.full_match)
-                             : 1;
+        if (search_.image.reorders()) scores = evidence.scores_beside_examples(search_.request.text_weights);
         const float last_weight = block.back().weight;
         for (size_t i = 0; i < block.size(); ++i)
             block[i].weight = i < scores.size() ? scores[i] : block[i].weight * ratio(second_sum, first_sum);

@@ -13,6 +13,7 @@ std::map<Xapian::valueno, std::string> index_format::image_values(const Analysis
                                                                   const Schema& schema) {
     VectorSets vectors = figure_vectors(analysis);
     std::vector<Region> pointed;
+    pointed.reserve(analysis.pointers.size());
     for (const Pointer& pointer : analysis.pointers) pointed.push_back(pointer.roi);
     std::map<Xapian::valueno, std::string> values{
         {schema.shortlist_slot, seal(serialise_sketch(vectors[picture_vectors], vectors[region_vectors]))},

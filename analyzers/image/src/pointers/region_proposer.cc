@@ -8,6 +8,7 @@ namespace fovea {
 
 std::vector<Aim> aims_of(const Overlays& overlays) {
     std::vector<Aim> aims;
+    aims.reserve(overlays.pointers.size());
     for (const Pointer& pointer : overlays.pointers)
         aims.push_back({to_cv(pointer.tip), to_cv(pointer.tail.value_or(pointer.tip)),
                         overlays.headings.at(aims.size())});
@@ -58,7 +59,7 @@ void proposer::fill_input(const Pyramid& pyramid, const std::vector<Aim>& aims, 
     for (int y = 0; y < input.rows; ++y) {
         auto* row = input.ptr<cv::Vec<float, channels>>(y);
         for (int x = 0; x < input.cols; ++x) {
-            const cv::Vec2f tone = tones(y, x);
+            const cv::Vec2f& tone = tones(y, x);
             row[x] = {tone[0] / 2, std::clamp((tone[0] - middle) * gain, -3.F, 3.F), tone[1],
                       lines(y, x) / 128.F, scale / 2};
         }

@@ -47,6 +47,7 @@ FigureView* Workspace::thumbnail_view() {
     if (!thumbnail_view_ && analysis.has_image() && !analysis.thumbnail.empty()) {
         const DecodedImage small{decode_image(analysis.thumbnail).pixels, analysis.width, analysis.height};
         std::vector<cv::Rect> frames;
+        frames.reserve(analysis.panels.size());
         for (const Panel& panel : analysis.panels)
             frames.push_back(covering_rect(small.to_pixels(panel.box), small.pixels.size()));
         thumbnail_view_.emplace(small, find_pointers(small.pixels, figure, frames), frames);
