@@ -1,2 +1,2 @@
 fovea_library(plugin <fmt/format.h> <xapian.h>)
-target_link_libraries(fovea_plugin PUBLIC fovea_text PkgConfig::fovea_xapian PRIVATE PkgConfig::fovea_zlib nlohmann_json::nlohmann_json)
+target_link_libraries(fovea_plugin PUBLIC fovea_text fovea_encoder PkgConfig::fovea_xapian PRIVATE PkgConfig::fovea_zlib nlohmann_json::nlohmann_json)

@@ -9,6 +9,7 @@
 #include "fovea/add_example.h"
 #include "fovea/bytes.h"
 #include "fovea/index_figures.h"
+#include "fovea/index_vectors.h"
 #include "fovea/limits.h"
 #include "fovea/region_source.h"
 #include "fovea/searcher.h"
@@ -28,10 +29,10 @@ Selection selection_of(const Corners& box) {
 }
 
 py::dict index(const fs::path& folder, const std::vector<fs::path>& inputs,
-               const std::vector<fs::path>& vocabularies, unsigned jobs) {
+               const std::vector<fs::path>& vocabularies, unsigned jobs, const std::string& encoder) {
     std::vector<std::pair<std::string, std::string>> refused, warnings;
     std::atomic<bool> stop = false;
-    IndexOptions options{.vocabularies = vocabularies, .jobs = jobs, .stop = &stop};
+    IndexOptions options{.vocabularies = vocabularies, .jobs = jobs, .stop = &stop, .encoder = encoder};
     options.on_refusal = [&](const std::string& origin, const std::string& cause) {
         refused.emplace_back(origin, cause);
     };
@@ -117,7 +118,8 @@ PYBIND11_MODULE(_fovea, module) {
                                   .order = order_named(order)};
             request.use(weights_from_json(weights));
             return request;
-        }));
+        }))
+        .def_readwrite("embedding", &SearchRequest::embedding);
     py::class_<Searcher>(module, "Searcher")
         .def(py::init<fs::path>())
         .def("search", search, unlocked)
@@ -126,6 +128,13 @@ PYBIND11_MODULE(_fovea, module) {
         });
     module.def("read_weights", [](const fs::path& file) { return weights_to_json(read_weights(file)); });
     module.def("index", index);
+    module.def("set_embeddings", [](const fs::path& folder, const Strings& ids, const py::buffer& numbers) {
+        const py::buffer_info floats = numbers.request();
+        const py::gil_scoped_release released;
+        set_embeddings(
+            folder, ids,
+            {static_cast<const float*>(floats.ptr), floats.size * floats.itemsize / sizeof(float)});
+    });
     module.def("analyze", analyze, unlocked);
     module.def("read_image",
                [](const fs::path& file) { return py::bytes(read_file(file, limits::image_bytes)); });

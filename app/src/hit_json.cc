@@ -34,6 +34,7 @@ Json hit_to_json(const Hit& hit) {
         json["words"].push_back({{"text", text}, {"box", box_to_json(box)}});
     if (!hit.same_article.empty()) json["same_article"] = hit.same_article;
     if (!hit.lacks.empty()) json["lacks"] = hit.lacks;
+    if (hit.by_meaning) json["by_meaning"] = true;
     json["snippet"] = hit.snippet.html();
     json["snippet_field"] = hit.snippet.field;
     json["has_pointer"] = hit.has_pointer;
@@ -86,6 +87,7 @@ Json result_to_json(const SearchResult& result) {
     if (!result.corrected.empty()) json["corrected"] = result.corrected;
     if (!result.described_as.empty()) json["described_as"] = result.described_as;
     if (!result.notes.empty()) json["notes"] = result.notes;
+    if (result.by_meaning > 0) json["by_meaning"] = result.by_meaning;
     for (const auto& [name, counts] : result.facets) {
         Json& values = json["facets"][name] = Json::array();
         for (const auto& [value, count] : counts) values.push_back({{"value", value}, {"count", count}});

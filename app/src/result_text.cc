@@ -28,6 +28,7 @@ std::string listed(const std::vector<std::string>& items) {
 void print_hit(const Hit& hit, size_t rank, bool explain) {
     fmt::print("{:3}. {}  {:.3f}  {}", rank, printable(hit.id), hit.score, hit.modality);
     if (hit.figure.retracted) fmt::print("  RETRACTED");
+    if (hit.by_meaning) fmt::print("  found by meaning");
     if (hit.figure.page > 0) fmt::print("  page {}", hit.figure.page);
     if (!hit.panel_type.empty())
         fmt::print("  panel {}({})", hit.panel_label.empty() ? "" : printable(hit.panel_label) + ' ',

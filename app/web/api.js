@@ -23,7 +23,8 @@
  *
  * @typedef {Cited & {score: number, parts: Record<string, number>, snippet: string, snippet_field: string,
  *   has_pointer: boolean, region?: number[], region_kind?: string,
- *   source?: {box: number[], mirrored: boolean}, panel?: number[], same_article?: string[], lacks?: string[]}} Hit
+ *   source?: {box: number[], mirrored: boolean}, panel?: number[], same_article?: string[], lacks?: string[],
+ *   by_meaning?: boolean}} Hit
  * @typedef {{kind: string, tip: number[], tail: number[] | null, roi: number[], phrase?: string}} Pointer
  * @typedef {Cited & {pointers: Pointer[], mentions?: string[], abstract?: string, outcome?: string, mesh?: string[]}} Figure
  * @typedef {{text: string, role: string, meanings: string[], denied: boolean, excluded: boolean}} Reading

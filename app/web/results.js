@@ -116,6 +116,7 @@ function card(view, hit) {
         hit.region_kind === "guessed" &&
           !hit.source &&
           html("span", { title: "The authors do not point at the outlined region" }, "Guessed region"),
+        hit.by_meaning && html("span", { title: "It has none of your words" }, "Found by meaning"),
         hit.modality && html("span", {}, label(hit.modality)),
         hit.has_pointer && html("span", { title: "The authors point at something" }, icon("pointer")),
       ),
@@ -152,7 +153,7 @@ export const notice = (title, ...advice) =>
 function cards(view, { hits, full_matches = 0 }) {
   const items = hits.map((hit) => card(view, hit));
   const end = full_matches - (view.query.page - 1) * PAGE_SIZE;
-  if (!view.query.hasExamples && full_matches > 0 && hits[end]?.lacks)
+  if (!view.query.hasExamples && full_matches > 0 && (hits[end]?.lacks || hits[end]?.by_meaning))
     items.splice(end, 0, html("li", { class: "partial" }, "The rest have only part of what you asked for"));
   return items;
 }

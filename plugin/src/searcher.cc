@@ -105,12 +105,12 @@ SearchResult Searcher::search(const SearchRequest& request) const {
             return make_page(search, cascade);
         };
         SearchResult result = run(request);
-        if (result.total > 0 || !is_sure) return result;
+        if (result.total > result.by_meaning || !is_sure) return result;
         SearchRequest respelled = request;
         respelled.text = result.suggestion;
         SearchResult corrected = run(respelled);
         corrected.corrected = corrected.suggestion = respelled.text;
-        return corrected.total > 0 ? corrected : result;
+        return corrected.total > corrected.by_meaning ? corrected : result;
     });
 }
 

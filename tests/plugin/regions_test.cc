@@ -173,10 +173,12 @@ BOOST_AUTO_TEST_CASE(a_query_of_posting_sources_ranks_as_fused_does) {
 }
 
 BOOST_AUTO_TEST_CASE(every_signal_of_the_default_ranking_survives_serialising) {
+    const std::vector<std::vector<Vector>> encoded{{regions[0].signature}};
     const auto signals = fused_signals(
         database, search(text, 100),
         {.examples = {{.whole = regions[0], .regions = {regions[1]}, .windows = {regions[1].signature}}},
-         .counterexamples = {{analyses[41].whole}}});
+         .counterexamples = {{analyses[41].whole}},
+         .encoded = {encoded, encoded, encoded, encoded}});
     BOOST_TEST(signals.size() == ScoreParts().named().size() - 1);
     for (const auto& [name, weight, signal] : signals) {
         SignalPostingSource source(signal, weight);

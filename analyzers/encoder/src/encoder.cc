@@ -24,8 +24,12 @@ std::shared_ptr<const Encoder> Encoder::load(const EncoderName& name) {
     return loaded[name] = std::move(encoder);
 }
 
-Encoder::Encoder(const EncoderName& name) try : name_(name) {
+void Encoder::require_runtime() {
     onnx::environment();
+}
+
+Encoder::Encoder(const EncoderName& name) try : name_(name) {
+    require_runtime();
     const ModelSource source = ModelSource::stored(name.source);
     if (name_of(source).digest != name.digest) {
         throw Error(fmt::format("the files of the encoder {} have changed: run 'fovea refresh' on the index",
@@ -47,7 +51,8 @@ Encoder::Encoder(const EncoderName& name) try : name_(name) {
         }
     }
 } catch (const Settings::exception& error) {
-    throw Error(fmt::format("a JSON file of the encoder {} is not as expected: {}", name.source, error.what()));
+    throw Error(
+        fmt::format("a JSON file of the encoder {} is not as expected: {}", name.source, error.what()));
 } catch (const std::out_of_range&) {
     throw Error(fmt::format("the tokenizer.json of the encoder {} is not as expected", name.source));
 }

@@ -96,8 +96,8 @@ Graph::Graph(const std::filesystem::path& file) : file_(file) {
         std::tie(found.type, found.shape) = type_and_shape(tensor_info);
         const std::optional<Role> role = role_of(found);
         if (!role || input(*role) != nullptr) {
-            throw Error(fmt::format("{} has the input '{}', but an encoder takes tokens or 32-bit pixels alone",
-                                    file_, name));
+            throw Error(fmt::format(
+                "{} has the input '{}', but an encoder takes tokens or 32-bit pixels alone", file_, name));
         }
         found.role = *role;
         inputs_.push_back(std::move(found));
@@ -144,7 +144,8 @@ Tensor Graph::run(const std::string& output, const Tokens& tokens, const Tensor&
     onnx::Handle<ReleaseTensorTypeAndShapeInfo> info;
     call(GetTensorTypeAndShape, result.pointer, &info.pointer);
     const auto [type, shape] = type_and_shape(info.pointer);
-    const std::int64_t count = std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
+    const std::int64_t count =
+        std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
     if (type != float_elements || shape.size() < 2 || shape[0] != 1 || count == 0)
         throw Error(fmt::format("the output '{}' of {} is not a batch of 32-bit vectors", output, file_));
     const float* elements = nullptr;

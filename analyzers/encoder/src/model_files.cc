@@ -118,18 +118,20 @@ ModelFiles::ModelFiles(const ModelSource& source, const std::function<bool(const
 ModelFiles ModelFiles::of(const ModelSource& source) {
     const fs::path folder = source.folder();
     if (!fs::is_directory(folder)) {
-        throw Error(source.is_folder
-                        ? fmt::format("the encoder's folder {} is gone: put it back, or run 'fovea refresh "
-                                      "INDEX --encoder FOLDER' with its new place",
-                                      source.place)
-                        : fmt::format("the encoder is not downloaded: run 'fovea encoder {}'", source.text()));
+        throw Error(
+            source.is_folder
+                ? fmt::format("the encoder's folder {} is gone: put it back, or run 'fovea refresh "
+                              "INDEX --encoder FOLDER' with its new place",
+                              source.place)
+                : fmt::format("the encoder is not downloaded: run 'fovea encoder {}'", source.text()));
     }
     return {source, [&](const std::string& file) { return fs::is_regular_file(folder / file); }};
 }
 
 EncoderName name_of(const ModelSource& source) {
     ByteWriter hashes;
-    for (const std::string& file : ModelFiles::of(source).all) hashes.fixed(hash_file(source.folder() / file));
+    for (const std::string& file : ModelFiles::of(source).all)
+        hashes.fixed(hash_file(source.folder() / file));
     return {source.text(), fmt::format("{:016x}", hash_bytes(hashes.bytes))};
 }
 

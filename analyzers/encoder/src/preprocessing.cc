@@ -23,18 +23,21 @@ Size size_in(const Settings& size) {
 }
 
 std::array<float, 3> channels_in(const Settings& values) {
-    return values.is_number() ? std::array<float, 3>{values, values, values} : values.get<std::array<float, 3>>();
+    return values.is_number() ? std::array<float, 3>{values, values, values}
+                              : values.get<std::array<float, 3>>();
 }
 
 Preprocessing as_transformers(const Settings& file) {
     for (const auto& [key, value] : file.items()) {
-        constexpr std::array steps{"do_resize", "do_center_crop", "do_rescale", "do_normalize", "do_convert_rgb"};
+        constexpr std::array steps{"do_resize", "do_center_crop", "do_rescale", "do_normalize",
+                                   "do_convert_rgb"};
         if (key.starts_with("do_") && value == true && std::ranges::count(steps, key) == 0)
             throw Error(fmt::format("the encoder's preprocessing has '{}', which Fovea cannot run", key));
     }
     const Settings& size = setting(file, "size");
     const bool crops = setting(file, "do_center_crop", false);
-    Preprocessing stated{size_in(size), setting(size, "shortest_edge", 0), {}, setting<int>(file, "resample", bilinear)};
+    Preprocessing stated{
+        size_in(size), setting(size, "shortest_edge", 0), {}, setting<int>(file, "resample", bilinear)};
     // In older files a bare number is the shortest edge of a picture that is then cropped, except for DeiT.
     const bool is_deit = text_setting(file, "feature_extractor_type").starts_with("DeiT");
     if (size.is_number() && ((crops && !is_deit) || file.contains("crop_pct"))) stated.shortest_edge = size;
@@ -72,7 +75,9 @@ double filter_weight(int filter, double x) {
     if (filter == bilinear) return std::max(0., 1 - x);
     if (filter == bicubic)
         return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : x < 2 ? ((2.5 - 0.5 * x) * x - 4) * x + 2 : 0;
-    const auto sinc = [](double t) { return t == 0 ? 1 : std::sin(t * std::numbers::pi) / (t * std::numbers::pi); };
+    const auto sinc = [](double t) {
+        return t == 0 ? 1 : std::sin(t * std::numbers::pi) / (t * std::numbers::pi);
+    };
     return x < 3 ? sinc(x) * sinc(x / 3) : 0;
 }
 
@@ -132,19 +137,23 @@ Preprocessing Preprocessing::stated_in(const std::filesystem::path& folder) {
         throw Error(fmt::format("the image encoder in {} has no preprocessor_config.json", folder.string()));
     const Preprocessing stated = file.is_null() ? as_open_clip(open_clip) : as_transformers(file);
     constexpr int largest = 4096;
-    const auto [width, height] = stated.shortest_edge > 0 ? Size{stated.shortest_edge, stated.shortest_edge} : stated.resized;
+    const auto [width, height] =
+        stated.shortest_edge > 0 ? Size{stated.shortest_edge, stated.shortest_edge} : stated.resized;
     if (std::min(stated.cropped.width, stated.cropped.height) <= 0 || stated.cropped.width > width ||
         stated.cropped.height > height || std::max(width, height) > largest)
-        throw Error("the encoder's preprocessing must resize and crop to a fixed size, of at most 4096 pixels");
+        throw Error(
+            "the encoder's preprocessing must resize and crop to a fixed size, of at most 4096 pixels");
     if (stated.filter < nearest || stated.filter > bicubic)
-        throw Error(fmt::format("the encoder's preprocessing has 'resample' {}, which Fovea cannot run", stated.filter));
+        throw Error(fmt::format("the encoder's preprocessing has 'resample' {}, which Fovea cannot run",
+                                stated.filter));
     return stated;
 }
 
 Tensor Preprocessing::operator()(const RgbPicture& picture) const {
     const std::int64_t shorter = std::min(picture.width, picture.height);
     if (shorter <= 0 || picture.samples.size() != size_t{3} * picture.width * picture.height)
-        throw RequestError("a picture must have three samples for each of its pixels, and at least one pixel");
+        throw RequestError(
+            "a picture must have three samples for each of its pixels, and at least one pixel");
     const auto scaled = [&](std::int64_t side) {
         return static_cast<int>(std::min<std::int64_t>(side * shortest_edge / shorter, INT32_MAX));
     };
@@ -156,7 +165,8 @@ Tensor Preprocessing::operator()(const RgbPicture& picture) const {
     input.values.reserve(small.samples.size());
     for (size_t channel = 0; channel < 3; ++channel) {
         for (size_t i = channel; i < small.samples.size(); i += 3)
-            input.values.push_back((static_cast<float>(small.samples[i]) * scale - mean[channel]) / deviation[channel]);
+            input.values.push_back((static_cast<float>(small.samples[i]) * scale - mean[channel]) /
+                                   deviation[channel]);
     }
     return input;
 }

@@ -13,7 +13,8 @@ namespace {
 
 Settings tokenizer_file(const fs::path& folder) {
     Settings file = read_settings(folder / "tokenizer.json");
-    if (file.is_null()) throw Error(fmt::format("the text encoder in {} has no tokenizer.json", folder.string()));
+    if (file.is_null())
+        throw Error(fmt::format("the text encoder in {} has no tokenizer.json", folder.string()));
     return file;
 }
 
@@ -21,13 +22,14 @@ Settings tokenizer_file(const fs::path& folder) {
 size_t stated_length(const fs::path& folder) {
     constexpr double not_stated = 1e6;
     const Settings config = read_settings(folder / "config.json");
-    const double length = std::min(
-        {setting(read_settings(folder / "sentence_bert_config.json"), "max_seq_length", not_stated),
-         setting(read_settings(folder / "tokenizer_config.json"), "model_max_length", not_stated),
-         setting(setting(read_settings(folder / "open_clip_config.json"), "model_cfg"), "text_cfg", Settings::object())
-             .value("context_length", not_stated),
-         setting(config, "max_position_embeddings", not_stated),
-         setting(setting(config, "text_config"), "max_position_embeddings", not_stated)});
+    const double length =
+        std::min({setting(read_settings(folder / "sentence_bert_config.json"), "max_seq_length", not_stated),
+                  setting(read_settings(folder / "tokenizer_config.json"), "model_max_length", not_stated),
+                  setting(setting(read_settings(folder / "open_clip_config.json"), "model_cfg"), "text_cfg",
+                          Settings::object())
+                      .value("context_length", not_stated),
+                  setting(config, "max_position_embeddings", not_stated),
+                  setting(setting(config, "text_config"), "max_position_embeddings", not_stated)});
     return length >= 1 && length < not_stated ? static_cast<size_t>(length) : 512;
 }
 
@@ -57,15 +59,16 @@ std::string stated_pooling(const fs::path& folder) {
 TextTower::TextTower(const fs::path& folder, std::shared_ptr<const Graph> graph)
     : graph_(std::move(graph)),
       tokenizer_(tokenizer_file(folder)),
-      output_(graph_->output({"text_embeds", "sentence_embedding", "text_features", "last_hidden_state",
-                              "token_embeddings"})),
+      output_(graph_->output(
+          {"text_embeds", "sentence_embedding", "text_features", "last_hidden_state", "token_embeddings"})),
       pooling_(output_ == "sentence_embedding" ? "mean" : stated_pooling(folder)) {
     const std::int64_t fixed_length = graph_->input(Graph::Role::ids)->shape[1];
     length_ = fixed_length > 0 ? fixed_length : stated_length(folder);
     // A model without a mask was trained on padded text.
     if (fixed_length > 0 || graph_->input(Graph::Role::mask) == nullptr) {
         const Settings token = setting(read_settings(folder / "tokenizer_config.json"), "pad_token");
-        padding_ = tokenizer_.special_id(token.is_string() ? token.get<std::string>() : text_setting(token, "content"));
+        padding_ = tokenizer_.special_id(token.is_string() ? token.get<std::string>()
+                                                           : text_setting(token, "content"));
     }
     const Settings prompts = setting(read_settings(folder / "config_sentence_transformers.json"), "prompts");
     query_prompt = text_setting(prompts, "query");
@@ -86,7 +89,8 @@ std::vector<float> TextTower::encode(std::string_view text) const {
     const Tensor output = graph_->run(output_, tokens, idle_pixels);
     if (output.shape.size() == 2) return output.values;
     if (output.shape.size() != 3 || static_cast<size_t>(output.shape[1]) != tokens.ids.size())
-        throw Error(fmt::format("the encoder's output '{}' is not a vector for the text or for each token", output_));
+        throw Error(
+            fmt::format("the encoder's output '{}' is not a vector for the text or for each token", output_));
     const size_t width = output.shape[2];
     const float* first = &output.values[pooling_ == "lasttoken" ? (tokens.unpadded - 1) * width : 0];
     std::vector<float> pooled(first, first + width);

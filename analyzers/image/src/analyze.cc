@@ -27,6 +27,11 @@ void run_stale_stages(Workspace work) {
     std::erase_if(records, [](const auto& record) {
         return std::ranges::count(stages, record.first, &NamedStage::name) == 0;
     });
+    if (work.options.encoder.empty()) {
+        for (const char* stage : {"encoded_text", "encoded_image"}) records.erase(stage);
+        for (const char* set : {encoded_text_vectors, encoded_image_vectors})
+            work.analysis.vectors.erase(set);
+    }
     for (const auto& [name, stage] : stages) {
         const std::string version = stage.version(work.options);
         if (version.empty()) continue;

@@ -1,9 +1,9 @@
 """Finds figures in biomedical articles, by text and by image region."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from . import _fovea
@@ -11,8 +11,9 @@ from ._fovea import Error, RequestError
 
 if TYPE_CHECKING:
     import xapian
+    from numpy.typing import ArrayLike
 
-__all__ = ["Error", "Example", "Index", "RequestError", "analyze", "index"]
+__all__ = ["Error", "Example", "Index", "RequestError", "analyze", "index", "set_embeddings"]
 
 Path = str | PathLike[str]
 Image = Path | bytes
@@ -28,12 +29,28 @@ class Example:
     box: Sequence[float] | None = None
 
 
-def index(folder: Path, *inputs: Path, vocabularies: Sequence[Path] = (), jobs: int = 0) -> Json:
+def index(
+    folder: Path, *inputs: Path, vocabularies: Sequence[Path] = (), jobs: int = 0, encoder: Path = ""
+) -> Json:
     """Create or update an index.
 
+    `encoder` is an ONNX model's folder or Hugging Face name, or "none" to drop the index's.
     Returns counts, and each item's place and cause under "refused" and "warnings".
     """
-    return _fovea.index(folder, inputs, vocabularies, jobs)
+    return _fovea.index(folder, inputs, vocabularies, jobs, fspath(encoder))
+
+
+def set_embeddings(folder: Path, ids: Iterable[str], embeddings: "ArrayLike") -> None:
+    """Give indexed figures their own vectors: a row for each id. All are set, or none. Needs NumPy."""
+    import numpy
+
+    names = [str(name) for name in ids]
+    rows = numpy.ascontiguousarray(embeddings, dtype=numpy.float32)
+    if rows.ndim != 2 or len(rows) != len(names):
+        raise RequestError(
+            f"the embeddings have the shape {rows.shape}, not a row for each of {len(names)} ids"
+        )
+    _fovea.set_embeddings(folder, names, rows)
 
 
 def analyze(image: Image, caption: str = "") -> Json:
@@ -67,6 +84,7 @@ class Index:
         group_by_article: bool = False,
         sort: Literal["relevance", "newest", "oldest"] = "relevance",
         weights: Weights | None = None,
+        embedding: Iterable[float] | None = None,
     ) -> Json:
         """Return what `fovea search --json` prints."""
         wanted = {name: _list_of(values) for name, values in (filters or {}).items()}
@@ -82,6 +100,8 @@ class Index:
             sort,
             self._weights if weights is None else _json_of(weights),
         )
+        if embedding is not None:
+            request.embedding = _numbers_of(embedding)
         images = [(_bytes_of(example.image), example.box) for example in examples]
         return cast(Json, json.loads(self._searcher.search(request, ranking, descriptor, images)))
 
@@ -110,6 +130,13 @@ def _bytes_of(image: Image) -> bytes:
 
 def _json_of(weights: Weights) -> str:
     return json.dumps(weights, default=dict) if isinstance(weights, Mapping) else _fovea.read_weights(weights)
+
+
+def _numbers_of(embedding: Iterable[float]) -> list[float]:
+    numbers = list(embedding)
+    if not numbers or any(getattr(number, "ndim", 0) or isinstance(number, Sequence) for number in numbers):
+        raise RequestError("the embedding must be a flat list of numbers")
+    return [float(number) for number in numbers]
 
 
 def _list_of(values: str | Sequence[str]) -> list[str]:

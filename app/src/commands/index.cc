@@ -2,6 +2,7 @@
 
 #include "fovea/error.h"
 #include "index_console.h"
+#include "terminal.h"
 
 namespace fovea::app {
 namespace {
@@ -25,6 +26,7 @@ Status index() {
     }
     options.prunes_up_to = prunes_up_to;
     options.prunes = options.prunes || prunes_up_to > 0;
+    options.on_download = [](const std::string& url) { print_error("downloading " + url); };
     return index_on_console(index_path, inputs, options);
 }
 
@@ -37,6 +39,8 @@ std::vector<std::string> store_choices() {
 const Option index_option{"INDEX", &index_path, "The index folder", true};
 const Option vocabulary_option{"--vocab", &vocabularies,
                                "TSV, OBO, MeSH XML or UMLS; may be repeated. Kept with the index"};
+const Option encoder_option{"--encoder", &options.encoder,
+                            "An ONNX model's folder or Hugging Face name, or none. Kept with the index"};
 const Option jobs_option{"--jobs", &options.jobs, "Threads; 0 for all cores"};
 const Option store_option{"--store", &extras, "An optional descriptor to keep; may be repeated", false,
                           store_choices()};
@@ -51,6 +55,7 @@ const Command index_command(
     {index_option,
      {"INPUT", &inputs, "Articles, archives, manifests, images, or folders of them", true},
      vocabulary_option,
+     encoder_option,
      jobs_option,
      store_option,
      selector_option,
@@ -61,11 +66,10 @@ const Command index_command(
      {"--shard", &shard, "I/N: index one of N parts, counted from 0 or from 1"}},
     index);
 
-const Command refresh_command("refresh",
-                              "Bring an index to this release's format and models, or to another vocabulary",
-                              "fovea refresh idx",
-                              {index_option, vocabulary_option, jobs_option, store_option, selector_option},
-                              index);
+const Command refresh_command(
+    "refresh", "Bring an index to this release's format and models, or to another vocabulary",
+    "fovea refresh idx",
+    {index_option, vocabulary_option, encoder_option, jobs_option, store_option, selector_option}, index);
 
 }  // namespace
 }  // namespace fovea::app

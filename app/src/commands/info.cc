@@ -40,6 +40,7 @@ Json describe(const IndexCondition& condition) {
                      {"lexicon_concepts", summary.lexicon_concepts},
                      {"vocabulary", summary.vocabulary},
                      {"vocabulary_concepts", summary.vocabulary_concepts}});
+    if (condition.recipe.contains("encoder")) json["encoder"] = condition.recipe.at("encoder");
     if (condition.missing_images > 0) json["missing_from"] = condition.missing_from.string();
     if (as_json) json["recipe"] = condition.recipe;
     return json;

@@ -37,7 +37,11 @@ void print_record(SourceFigure& source, Refusals& refusals) {
     } catch (const Error& error) {
         refusals.add(source.origin, error.what());
     }
-    fmt::print("{}\n", figure_to_json(source.figure));
+    std::string record = figure_to_json(source.figure);
+    if (!source.embedding.empty())
+        record.insert(record.size() - 1,
+                      fmt::format(",\"embedding\":[{}]", fmt::join(source.embedding, ",")));
+    fmt::print("{}\n", record);
 }
 
 Status print_records() {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "command.h"
 #include "fovea/error.h"
@@ -34,6 +35,7 @@ Status run() {
     settings.use(read_weights(weights_path));
     const Searcher searcher(index_path);
     Refusals refusals;
+    std::set<std::string> notes;
     for (const Topic& topic : read_topics(topics_path)) {
         try {
             const bool is_silent = topic.text.empty() && settings.image.ranking == Ranking::text;
@@ -42,6 +44,9 @@ Status run() {
             if (!result.corrected.empty())
                 print_error("topic " + topic.id + " was run as: " + result.corrected);
             if (result.hits.empty()) print_error("topic " + topic.id + " has no hits");
+            for (const std::string& note : result.notes) {
+                if (notes.insert(note).second) print_error("topic " + topic.id + ": " + note);
+            }
             print_run(topic, result);
         } catch (const RequestError& error) {
             refusals.add(topics_path + ": topic " + topic.id, error.what());

@@ -7,6 +7,7 @@
 #include "example_file.h"
 #include "fovea/error.h"
 #include "fovea/facet_table.h"
+#include "fovea/own_vectors.h"
 #include "fovea/searcher.h"
 #include "hit_json.h"
 #include "result_text.h"
@@ -14,7 +15,7 @@
 namespace fovea::app {
 namespace {
 
-std::string index_path, ranking = "fused", order = "relevance", weights_path;
+std::string index_path, ranking = "fused", order = "relevance", weights_path, embedding;
 std::vector<std::string> words, images, boxes, filters;
 SearchRequest request;
 bool as_json = false, explain = false;
@@ -39,7 +40,8 @@ Status search() {
     request.filters = parse_filters(filters);
     request.order = order_named(order);
     request.use(read_weights(weights_path));
-    const bool has_example = !images.empty() || !request.like.empty();
+    request.embedding = parse_embedding(embedding);
+    const bool has_example = !images.empty() || !request.like.empty() || !request.embedding.empty();
     if (request.text.empty() && !has_example && filters.empty() && request.required_words.empty() &&
         !request.facets) {
         throw RequestError("give some text, --image, --like or --filter");
@@ -69,6 +71,7 @@ const Command command(
      {"--box", &boxes, "X0,Y0,X1,Y1: the region of the example that matters"},
      {"--like", &request.like, "An indexed figure as an example; may be repeated"},
      {"--unlike", &request.unlike, "An indexed figure that is not what you want; may be repeated"},
+     {"--embedding", &embedding, "A vector, as [0.1, -0.3, ...], to compare with those of the records"},
      {"--ranking",
       &ranking,
       "How examples re-rank the text hits",

@@ -7,6 +7,7 @@
 #include "fovea/facet_table.h"
 #include "fovea/figure_vectors.h"
 #include "fovea/image_file.h"
+#include "fovea/own_vectors.h"
 #include "hit_json.h"
 #include "service/figure_api.h"
 
@@ -49,6 +50,7 @@ SearchRequest take_request(Parameters& parameters) {
     request.image.descriptor = parameters.take("descriptor").value_or("");
     request.like = parameters.take_all("like");
     request.unlike = parameters.take_all("unlike");
+    request.embedding = parse_embedding(parameters.take("embedding").value_or(""));
     request.offset = parameters.take_count("offset", 0, deepest_offset).value_or(request.offset);
     request.limit = parameters.take_count("limit", 0, most_hits).value_or(request.limit);
     request.depth = parameters.take_count("depth", 1, deepest_reranking).value_or(request.depth);
@@ -140,6 +142,7 @@ Reply FigureApi::search(Parameters& parameters) {
         const std::optional<StoredFigure> stored = searcher_.find(*id);
         if (!stored || !stored->analysis.has_image())
             throw RequestError(fmt::format("no figure with an image has the id '{:.200}'", *id));
+        request.image.encoded.add_example(stored->analysis);
         if (pointer)
             request.image.examples.push_back(pointer_example(*stored, *pointer));
         else

@@ -57,6 +57,10 @@ struct IndexOptions {
     bool is_dry_run = false;  ///< Count what would change, without analysing or changing anything.
     std::function<void(const std::string& origin, const std::string& cause)> on_warning;
     std::function<void(const std::string& id)> on_removal;
+
+    /// A model as fetch_encoder() takes it, or "none". Empty keeps the index's, and downloads nothing.
+    std::string encoder;
+    std::function<void(const std::string& url)> on_download;
 };
 
 /// Creates or updates an index from files, folders and archives. Figures that have not changed are skipped,

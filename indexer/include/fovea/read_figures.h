@@ -40,6 +40,7 @@ struct SourceFigure {
     std::uint64_t image_hash = 0;
     size_t bytes_held = 0;  ///< What `load_image` keeps in memory.
     bool text_is_from_pdf = false;
+    std::vector<float> embedding;  ///< The record's own vector, if it has one.
 };
 
 /// An article that was read whole.

@@ -17,6 +17,7 @@ struct TopicExample {
 struct Topic {
     std::string id, text;
     std::vector<TopicExample> examples;
+    std::vector<float> embedding;
 };
 
 /// Throws Error naming the file, the line and the cause: a run that lacks a topic would mislead.

@@ -40,6 +40,14 @@ PoliteClient::PoliteClient(std::chrono::milliseconds pause)
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
 }
 
+void PoliteClient::follow_redirects(const std::string& token) {
+    curl_easy_setopt(curl_.get(), CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(curl_.get(), CURLOPT_MAXREDIRS, 8L);
+    if (token.empty()) return;
+    curl_easy_setopt(curl_.get(), CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    curl_easy_setopt(curl_.get(), CURLOPT_XOAUTH2_BEARER, token.c_str());
+}
+
 void PoliteClient::transfer(const std::string& url, const std::function<std::uint64_t(bool)>& start,
                             const std::function<bool(std::string_view)>& write, std::uint64_t byte_limit) {
     using namespace std::chrono;

@@ -9,10 +9,13 @@
 namespace fovea {
 
 /// HTTP GET over one connection, with a pause between requests and patience with a busy server.
-/// It follows no redirects. Calls throw Error.
+/// It follows no redirects unless told to. Calls throw Error.
 class PoliteClient {
   public:
     explicit PoliteClient(std::chrono::milliseconds pause);
+
+    /// A bearer token, unless it is empty, goes to the host that was asked for and to no other.
+    void follow_redirects(const std::string& token);
 
     std::string get(const std::string& url);
     /// Adds to `file` the bytes that it lacks.

@@ -183,8 +183,9 @@ void FigureOutlet::add_sample(Figure figure, const Document& image) {
     add(std::move(source), image, 0);
 }
 
-void FigureOutlet::add_record(Figure figure, const Document& document, size_t line) {
-    SourceFigure source;
+void FigureOutlet::add_record(Figure figure, const Document& document, size_t line,
+                              std::vector<float> embedding) {
+    SourceFigure source{.embedding = std::move(embedding)};
     if (!figure.image.empty()) {
         const std::string written = figure.image;
         if (as_id(figure.id).empty())

@@ -32,7 +32,7 @@ class FigureOutlet {
     explicit FigureOutlet(const FigureHandlers& handlers) : handlers_(handlers) {}
 
     /// Its image path may be relative to the document. Without an id it gets one from that path.
-    void add_record(Figure figure, const Document& document, size_t line);
+    void add_record(Figure figure, const Document& document, size_t line, std::vector<float> embedding = {});
     void add_article(Article article, const Document& document, size_t line);
     void add_loose_image(const Document& image);
     /// An image with the record that lies beside it. Without an id it gets that of a loose image.

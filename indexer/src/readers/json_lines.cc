@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fovea/error.h"
+#include "fovea/own_vectors.h"
 #include "fovea/plain_text.h"
 #include "readers/figure_outlet.h"
 #include "readers/reader.h"
@@ -22,6 +23,10 @@ struct Member {
     Shape shape = Shape::text;
     std::vector<std::string> texts;  ///< Empty for null and "".
 };
+
+bool is_embedding(const Member& member) {
+    return name_key(member.key) == "embedding";
+}
 
 /// Collects members from parser events, which keep a number as it is written: the id 1.10 is not 1.1.
 class MemberEvents final : public Json::json_sax_t {
@@ -43,7 +48,8 @@ class MemberEvents final : public Json::json_sax_t {
     bool number_float(double, const std::string& written) override {
         return add(written.ends_with(".0") ? written.substr(0, written.size() - 2) : written);
     }
-    bool null() override { return add(""); }
+    // A gap in a vector is a fault, and must not shorten it.
+    bool null() override { return add(depth_ == 2 && is_embedding(current()) ? "NaN" : ""); }
     bool boolean(bool value) override {
         current().shape = depth_ == 1 ? Member::Shape::truth : Member::Shape::nested;
         return add(value ? "true" : "false");
@@ -76,7 +82,8 @@ class MemberEvents final : public Json::json_sax_t {
     int depth_ = 0;
 };
 
-/// Python writes NaN and Infinity, which JSON lacks. They become null.
+}  // namespace
+
 std::string with_nulls(std::string_view line) {
     std::string json;
     bool is_quoted = false;
@@ -97,6 +104,8 @@ std::string with_nulls(std::string_view line) {
     }
     return json;
 }
+
+namespace {
 
 /// The column that a key stands for, and its place among that column's keys: 0 is the field's own name.
 struct Meaning {
@@ -124,6 +133,15 @@ bool fits(const Member& member, std::string_view column) {
            (member.shape == truth && column == "retracted");
 }
 
+std::vector<float> embedding_in(const Member& member, const std::string& id) try {
+    if (member.shape == Member::Shape::nested) throw Error("the embedding must be a flat list of numbers");
+    std::vector<float> embedding = parse_embedding(fmt::to_string(fmt::join(member.texts, ",")));
+    if (!embedding.empty()) own_vector(embedding);
+    return embedding;
+} catch (const Error& error) {
+    throw Error(id + (id.empty() ? "" : ": ") + error.what());
+}
+
 /// A document of a BEIR corpus has `_id`, `title`, `text` and perhaps `metadata`. Its text is no caption.
 void adapt_beir(std::vector<Member>& members) {
     const auto is_of_beir = [](const Member& member) {
@@ -138,10 +156,16 @@ void adapt_beir(std::vector<Member>& members) {
 
 }  // namespace
 
-std::vector<std::string> fill_record(std::string_view json, Figure& figure) {
+std::vector<std::string> fill_record(std::string_view json, Figure& figure, std::vector<float>* embedding) {
     require_utf8(json);
     MemberEvents events;
     Json::sax_parse(with_nulls(json), &events);
+    Member vector;
+    if (const auto found = std::ranges::find_if(events.members, is_embedding);
+        embedding != nullptr && found != events.members.end()) {
+        vector = std::move(*found);
+        events.members.erase(found);
+    }
     adapt_beir(events.members);
     std::vector<std::string> unused;
     std::map<std::pair<size_t, size_t>, const Member*> by_meaning;
@@ -168,6 +192,7 @@ std::vector<std::string> fill_record(std::string_view json, Figure& figure) {
         for (const std::string& text : member->texts) set_field(figure, column, text);
         last_set = column;
     }
+    if (embedding != nullptr) *embedding = embedding_in(vector, figure.id);
     return unused;
 }
 
@@ -180,15 +205,16 @@ bool read_json_lines(const Document& document, FigureOutlet& outlet) {
     while (lines.next()) {
         if (trimmed(lines.line()).empty()) continue;
         Figure figure;
+        std::vector<float> embedding;
         try {
-            for (const std::string& key : fill_record(lines.line(), figure))
+            for (const std::string& key : fill_record(lines.line(), figure, &embedding))
                 outlet.warn_once(document.origin(lines.number()),
                                  fmt::format("the key \"{}\" is not read", key));
         } catch (const Error& error) {
             outlet.refuse(document, lines.number(), error.what(), figure.id);
             continue;
         }
-        outlet.add_record(std::move(figure), document, lines.number());
+        outlet.add_record(std::move(figure), document, lines.number(), std::move(embedding));
     }
     return true;
 }

@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "fovea/error.h"
+#include "fovea/own_vectors.h"
 #include "fovea/plain_text.h"
+#include "readers/record_fields.h"
 #include "readers/table_reader.h"
 #include "readers/topic_formats.h"
 
@@ -41,16 +43,32 @@ TopicExample json_example(const Json& example) {
     return {text_member(example, "image"), Box{box[0], box[1], box[2], box[3]}};
 }
 
+std::vector<float> json_embedding(const Json& topic, const std::string& id) try {
+    const Json& numbers = member(topic, "embedding");
+    if (numbers.is_null()) return {};
+    std::vector<float> embedding;
+    for (const Json& number : numbers) {
+        if (!number.is_number() && !number.is_null())
+            throw Error("the embedding must be a flat list of numbers");
+        embedding.push_back(number.is_null() ? std::nanf("") : number.get<float>());
+    }
+    own_vector(embedding);
+    return embedding;
+} catch (const Error& error) {
+    throw Error(fmt::format("topic {}: {}", id, error.what()));
+}
+
 void read_json_topics(LineReader& lines, TopicList& list) {
     while (lines.next()) {
         if (trimmed(lines.line()).empty()) continue;
         require_utf8(lines.line());
-        const Json json = Json::parse(lines.line(), nullptr, false);
+        const Json json = Json::parse(with_nulls(lines.line()), nullptr, false);
         if (!json.is_object()) throw Error("not valid JSON Lines: each line must be one whole object");
         Topic topic{text_member(json, "id"), text_member(json, "text"), {}};
         const Json& examples = member(json, "examples");
         if (!examples.is_null() && !examples.is_array()) throw Error("\"examples\" must be a list");
         for (const Json& example : examples) topic.examples.push_back(json_example(example));
+        topic.embedding = json_embedding(json, topic.id);
         list.add(std::move(topic));
     }
 }
@@ -101,7 +119,7 @@ void TopicList::add(Topic topic) {
     topic.text = std::string(trimmed(topic.text));
     if (topic.id.empty()) throw Error("the topic has no id");
     if (!ids_.insert(topic.id).second) throw Error(fmt::format("topic {} is given twice", topic.id));
-    if (topic.text.empty() && topic.examples.empty())
+    if (topic.text.empty() && topic.examples.empty() && topic.embedding.empty())
         throw Error(fmt::format("topic {} has neither text nor examples", topic.id));
     for (TopicExample& example : topic.examples) {
         if (example.image.empty()) throw Error(fmt::format("an example of topic {} has no image", topic.id));

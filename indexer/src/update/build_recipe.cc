@@ -23,6 +23,9 @@ Recipe build_recipe(const AnalysisOptions& settings, const std::string& vocabula
                    {"selector", std::string(selector_names.at(static_cast<size_t>(settings.selector)))},
                    {"store", fmt::to_string(fmt::join(extras, " "))},
                    {"vocabulary", vocabulary}}};
+    if (!settings.encoder.empty())
+        recipe.parts.insert(
+            {{"encoder", settings.encoder.source}, {"encoder files", settings.encoder.digest}});
     for (const auto& [stage, version] : stage_versions(settings))
         recipe.parts[std::string(stage_prefix) + stage] = version;
     return recipe;
@@ -31,7 +34,7 @@ Recipe build_recipe(const AnalysisOptions& settings, const std::string& vocabula
 AnalysisOptions settings_of(const Recipe& recipe) {
     const std::string store = recipe.part("store");
     const std::vector<std::string_view> extras = split_list(store, " ");
-    return {selector_named(recipe.part("selector")), true, {extras.begin(), extras.end()}};
+    return {selector_named(recipe.part("selector")), true, {extras.begin(), extras.end()}, recipe.encoder()};
 }
 
 bool is_outdated(const Analysis& analysis, const Recipe& recipe) {

@@ -1,6 +1,8 @@
 #include "update/figure_update.h"
 
+#include "fovea/own_vectors.h"
 #include "fovea/plain_text.h"
+#include "fovea/vector_table.h"
 #include "refusal_cause.h"
 
 namespace fovea {
@@ -26,7 +28,12 @@ FigureUpdate::FigureUpdate(Ledger& ledger, const AnalysisOptions& settings, Sour
       provenance_(std::move(provenance)),
       image_(std::move(image)),
       before_(std::move(before)) {
+    if (!source_.embedding.empty()) embedding_ = {{own_vector(source_.embedding)}};
     if (!before_) return;
+    const std::string value = unseal(
+        ledger.writer.database().get_document(before_->docid).get_value(Schema().vector_slot(own_vectors)));
+    embedding_before_ = VectorTable(value).all();
+    if (embedding_.empty()) embedding_ = embedding_before_;
     const Provenance& stored = before_->provenance;
     if (figure_.mesh.empty() && stored.mesh_is_joined) {
         figure_.mesh = before_->figure.mesh;
@@ -56,7 +63,7 @@ void FigureUpdate::choose_picture() {
 }
 
 bool FigureUpdate::has_same_record() const {
-    if (!before_) return false;
+    if (!before_ || embedding_ != embedding_before_) return false;
     Figure stored = before_->figure;
     stored.image = figure_.image;
     // JSON has replaced any bytes that are not UTF-8 in the stored one.
@@ -118,6 +125,9 @@ OrderedWork::Sequel FigureUpdate::analyse() {
             },
             settings_);
         used_image = false;
+        // The analysis may be that of another figure with the same image.
+        analysis_.vectors.erase(own_vectors);
+        if (!embedding_.empty()) analysis_.vectors[own_vectors] = embedding_;
         const auto prepared =
             std::make_shared<PreparedFigure>(ledger_.writer.prepare(figure_, analysis_, provenance_));
         return [self, prepared] { self->finish(std::move(*prepared)); };

@@ -7,8 +7,8 @@
 namespace fovea {
 
 /// Brings one figure of the inputs into the index. What the index has stays until something replaces it: a
-/// figure keeps its picture if the source has none that can be used, and its MeSH headings if the source has
-/// none.
+/// figure keeps its picture if the source has none that can be used, and its MeSH headings and embedding if
+/// the source has none.
 class FigureUpdate : public std::enable_shared_from_this<FigureUpdate> {
   public:
     /// `before` is what the index has for the figure, perhaps under another id.
@@ -40,6 +40,7 @@ class FigureUpdate : public std::enable_shared_from_this<FigureUpdate> {
     SourceImage image_;
     const std::optional<IndexedFigure> before_;
     Analysis analysis_;
+    std::vector<PlacedVector> embedding_, embedding_before_;  ///< Each has one row or none.
 };
 
 }  // namespace fovea

@@ -10,6 +10,7 @@
 #include "fovea/vocabulary_builder.h"
 #include "ordered_work.h"
 #include "update/build_recipe.h"
+#include "update/choose_encoder.h"
 
 namespace fs = std::filesystem;
 
@@ -23,6 +24,7 @@ AnalysisOptions settings_for(const Recipe& stored, const IndexOptions& options) 
     if (settings.selector == RegionSelector::kim && !settings.extras.empty()) {
         throw RequestError("the kim selector chooses among segments, which keep no optional descriptors");
     }
+    settings.encoder = choose_encoder(settings.encoder, options);
     return settings;
 }
 

@@ -1,5 +1,7 @@
 #include "update/update_run.h"
 
+#include "fovea/own_vectors.h"
+#include "refusal_cause.h"
 #include "update/articles.h"
 #include "update/build_recipe.h"
 #include "update/figure_update.h"
@@ -96,6 +98,19 @@ class UpdateRun {
             ->start(work_);
     }
 
+    /// The first vector of an index sets the length of all.
+    bool accepts_embedding(const SourceFigure& source) try {
+        if (source.embedding.empty()) return true;
+        if (embedding_length_ == 0) embedding_length_ = own_vector_length(ledger_.writer.database());
+        embedding_length_ = own_vector(source.embedding, embedding_length_).values.size();
+        return true;
+    } catch (const RequestError& error) {
+        work_.add_sequel([this, origin = source.origin, cause = cause_of(source.figure, error.what())] {
+            ledger_.refuse(origin, cause);
+        });
+        return false;
+    }
+
     void add(SourceFigure&& source) {
         Figure& figure = source.figure;
         if (source.from_whole_article && articles_.is_superseded(figure.article)) {
@@ -122,6 +137,7 @@ class UpdateRun {
                                              : made_up_ids_.is_described(figure.image, image.hash())))
             return ledger_.pass_over("image of an indexed figure");
         ledger_.see(figure.id);
+        if (!accepts_embedding(source)) return;
         figure.retracted = figure.retracted || articles_.is_retracted(figure);
         std::make_shared<FigureUpdate>(ledger_, settings_, std::move(source), std::move(provenance),
                                        std::move(image), std::move(before))
@@ -134,6 +150,7 @@ class UpdateRun {
     MadeUpIds made_up_ids_;
     const Marks removals_;
     std::set<fs::path> named_;
+    size_t embedding_length_ = 0;
     OrderedWork work_;
 };
 

@@ -17,6 +17,7 @@ struct RankedDocument {
     std::optional<Box> region, panel;  ///< What matched.
     bool region_is_pointed = false;
     std::optional<SourceMatch> source;  ///< Only a Searcher looks for sources.
+    bool by_meaning = false;            ///< As in Hit.
 };
 
 /// The second pass of the cascade: re-orders the hits of any text search on `database` by their likeness to

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "fovea/analysis.h"
+#include "fovea/encoder_name.h"
 #include "fovea/weights.h"
 
 namespace fovea {
@@ -35,6 +37,18 @@ extern const std::span<const std::string_view> facet_names;
 /// A figure must have one of the values of each filter.
 using Filters = std::map<std::string, std::vector<std::string>>;
 
+/// A query as an index's encoder and its records' own vectors see it. Each member is a list of examples, as
+/// VectorSignal takes them. A Searcher fills it.
+struct EncodedQuery {
+    std::vector<std::vector<Vector>> words;     ///< Compared with figures' texts.
+    std::vector<std::vector<Vector>> depicted;  ///< The same, compared with their pictures.
+    std::vector<std::vector<Vector>> pictures, own;
+
+    /// The stored vectors of an indexed figure.
+    void add_example(const Analysis& analysis);
+    bool empty() const { return words.empty() && depicted.empty() && pictures.empty() && own.empty(); }
+};
+
 /// How hits are compared with example images.
 struct ImageQuery {
     Ranking ranking = Ranking::fused;
@@ -44,6 +58,7 @@ struct ImageQuery {
     /// stored optional descriptor.
     std::string descriptor;
     FusionWeights weights;
+    EncodedQuery encoded;
 
     bool uses_optional_descriptor() const;
     bool reorders() const {
@@ -80,6 +95,9 @@ struct SearchRequest {
         20'000;                 ///< Among more figures than this, a search by image alone is approximate.
     bool sources_only = false;  ///< Give only the figures of which an example is a verified copy.
     Order order = Order::relevance;  ///< A search with examples is by relevance only.
+    std::vector<float> embedding;    ///< Compared with the vectors that records brought.
+    /// Each decodes an example, if the index has an image encoder. add_example() fills it.
+    std::vector<std::function<std::vector<RgbPicture>()>> example_pictures;
 
     void use(const Weights& weights) {
         text_weights = weights.text;

@@ -72,6 +72,7 @@ struct Hit {
     std::optional<SourceMatch>
         source;  ///< Set if an example is verified to be a copy of this figure, or of a part.
     std::vector<std::string> lacks;  ///< The things asked for that it does not have, as they were typed.
+    bool by_meaning = false;  ///< It matches no word of the query: an encoder or an embedding found it.
 };
 
 /// How a stretch of a query was understood.
@@ -104,6 +105,7 @@ struct SearchResult {
     /// With examples: concepts that the leading hits' captions share and the text lacks, each ready to add to
     /// it. They describe those figures, and are no diagnosis of the example.
     std::vector<std::string> described_as;
+    unsigned by_meaning = 0;  ///< How many figures among the hits are Hit::by_meaning.
 };
 
 }  // namespace fovea

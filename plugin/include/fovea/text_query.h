@@ -36,6 +36,10 @@ struct TextQuery {
 TextQuery parse_query(const SearchRequest& request, const Xapian::Database& database,
                       const Vocabularies& vocabularies, const Schema& schema = {});
 
+/// Matches the figures that meet all that the request demands, whichever of its bare words they lack.
+Xapian::Query parse_conditions(const SearchRequest& request, const Xapian::Database& database,
+                               const Vocabularies& vocabularies, const Schema& schema = {});
+
 /// BM25, with the parameters that suit Schema's field weights.
 Xapian::BM25Weight text_weighting(const TextWeights& weights = {});
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <string>
 
+#include "fovea/encoder_name.h"
+
 namespace fovea {
 
 /// The one value that says what makes an index: the version of each stage of analysis, the settings, the
@@ -24,6 +26,7 @@ struct Recipe {
     std::string part(const std::string& name) const;
     /// descriptor_model_id() of the build that made it.
     std::string descriptor_model() const;
+    EncoderName encoder() const { return {part("encoder"), part("encoder files")}; }
     /// "selector 'kim' and 'learned'", for each part in which the two differ.
     std::string differences(const Recipe& other) const;
 

@@ -59,12 +59,14 @@ SearchResult make_page(Search& search, Cascade& cascade) {
 
     SearchResult result;
     count_matches(search, cascade.nomination(), result);
+    result.by_meaning = cascade.nomination().by_meaning;
     const Snapshot& index = search.index;
     for (auto& [document, id, same_article] : page) {
         Hit& hit = result.hits.emplace_back(Hit{std::move(id), document.score, document.parts,
                                                 document.region, document.panel, std::move(same_article)});
         hit.region_is_pointed = document.region_is_pointed;
         hit.source = document.source;
+        hit.by_meaning = document.by_meaning;
         if (request.details)
             add_details(
                 hit, index.load(document.docid, hit.id, index_format::Load::without_segments_and_thumbnail),

@@ -23,6 +23,13 @@ Order order_named(std::string_view name) {
     return static_cast<Order>(found - order_names.begin());
 }
 
+void EncodedQuery::add_example(const Analysis& analysis) {
+    for (const auto& [name, rows] : analysis.vectors) {
+        if (name == encoded_image_vectors && !rows.empty()) pictures.push_back({rows[0].vector});
+        if (name == own_vectors && !rows.empty()) own.push_back({rows[0].vector});
+    }
+}
+
 bool ImageQuery::uses_optional_descriptor() const {
     constexpr std::array always_stored{"", "lab", "gist", "phog", "gist+r", "phog+r"};
     return std::ranges::find(always_stored, descriptor) == always_stored.end();

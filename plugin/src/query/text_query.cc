@@ -58,11 +58,16 @@ class Compiler {
           lexicon_(vocabularies.lexicon),
           words_(database, vocabularies, schema, request.text_weights, result_) {}
 
+    Query conditions() && {
+        skips_bare_words_ = true;
+        return std::move(*this).compile().query;
+    }
+
     TextQuery compile() && {
         const SyntaxRules rules{is_field,
                                 [&](std::string_view rest) { return citation_at(rest, database_, schema_); }};
         Clause query = compile(parse_syntax(request_.text, rules), {}, false);
-        if (!query && request_.text.find_first_not_of(" \t\r\n") != std::string::npos) {
+        if (!query && !skips_bare_words_ && request_.text.find_first_not_of(" \t\r\n") != std::string::npos) {
             query = Query();
             result_.is_ranked = true;
         }
@@ -108,6 +113,7 @@ class Compiler {
             result_.understood.push_back({std::string(node.text), "filter", {filter}, false, scope.excluded});
             return this->filter(filter, node.cited.value_or(std::string(node.text)));
         }
+        if (skips_bare_words_ && !strict && node.kind == SyntaxNode::words) return {};
         if (tokenize(node.text).empty()) return {};
         require_same_tokens(lexicon_);
         result_.is_ranked = result_.is_ranked || !scope.excluded;
@@ -178,6 +184,7 @@ class Compiler {
     TextQuery result_;
     QueryWords words_;
     std::set<const Facet*> named_filters_;
+    bool skips_bare_words_ = false;
 };
 
 size_t characters(std::string_view text) {
@@ -195,6 +202,11 @@ TextQuery parse_query(const SearchRequest& request, const Xapian::Database& data
                                        limits::query_characters));
     }
     return Compiler(request, database, vocabularies, schema).compile();
+}
+
+Query parse_conditions(const SearchRequest& request, const Xapian::Database& database,
+                       const Vocabularies& vocabularies, const Schema& schema) {
+    return Compiler(request, database, vocabularies, schema).conditions();
 }
 
 Xapian::BM25Weight text_weighting(const TextWeights& weights) {

@@ -1,5 +1,6 @@
 #include "retrieve/retriever.h"
 
+#include "query/encode_query.h"
 #include "query/facets.h"
 #include "retrieve/matches.h"
 
@@ -29,6 +30,7 @@ Search::Search(const Snapshot& index, const SearchRequest& request)
         const std::string& term = text.hidden_terms.emplace_back(index_format::id_term(id));
         text.query = Xapian::Query(Xapian::Query::OP_AND_NOT, text.query, Xapian::Query(term));
     }
+    encode_query(*this);
 }
 
 Nomination nominate_set(const std::vector<Xapian::docid>& documents, const Xapian::Query& population,
@@ -54,10 +56,19 @@ std::vector<std::unique_ptr<Retriever>> retrievers_for(Search& search) {
         retrievers.push_back(source_retriever(search));
         return retrievers;
     }
+    const bool is_encoded = !search.image.encoded.empty();
+    if (is_encoded && !search.image.reorders()) {
+        retrievers.push_back(meaning_retriever(search));
+        return retrievers;
+    }
     if (!search.is_by_image_alone())
         retrievers.push_back(text_retriever(search));
     else if (search.image.reorders())
         retrievers.push_back(can_scan(search) ? scan_retriever(search) : neighbour_retriever(search));
+    if (is_encoded && !search.is_by_image_alone())
+        retrievers.push_back(nearest_retriever(search, search.text.query));
+    else if (is_encoded && !can_scan(search))
+        retrievers.push_back(nearest_retriever(search, pictures_query(search)));
     const ImageQuery& image = search.image;
     if (image.ranking == Ranking::fused && image.descriptor.empty() &&
         std::ranges::any_of(image.examples,

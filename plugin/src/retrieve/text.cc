@@ -49,7 +49,7 @@ class TextRetriever final : public Retriever {
     explicit TextRetriever(Search& search)
         : search_(search),
           order_(search.request.order),
-          block_(std::clamp(search.request.depth, 1U, search.image.reorders() ? UINT32_MAX : most_leaders)) {}
+          block_(search.image.reorders() ? std::max(1U, search.request.depth) : text_leaders(search)) {}
 
     Nomination nominate(size_t count) override {
         Nomination nomination{.population = search_.text.query};
@@ -178,6 +178,10 @@ class TextRetriever final : public Retriever {
 
 }  // namespace
 
+size_t text_leaders(const Search& search) {
+    return std::clamp(search.request.depth, 1U, most_leaders);
+}
+
 std::unique_ptr<Retriever> text_retriever(Search& search) {
     return std::make_unique<TextRetriever>(search);
 }
@@ -187,8 +191,10 @@ std::vector<LeadingHits> leading_hits(const std::filesystem::path& index,
     const Snapshot snapshot(index);
     std::vector<LeadingHits> all;
     for (const SearchRequest& request : requests) {
-        const SearchRequest by_text{
-            .text = request.text, .filters = request.filters, .text_weights = request.text_weights};
+        const SearchRequest by_text{.text = request.text,
+                                    .filters = request.filters,
+                                    .image = {Ranking::text},
+                                    .text_weights = request.text_weights};
         Search search(snapshot, by_text);
         all.push_back(search.text.is_ranked ? TextRetriever(search).leading_hits() : LeadingHits());
     }

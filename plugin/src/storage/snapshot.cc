@@ -19,7 +19,9 @@ void Snapshot::refresh() {
 
 void Snapshot::read_header() {
     vocabularies = index_format::load_vocabularies(shards.each[0]);
-    descriptor_model = Recipe::of(shards.each[0]).descriptor_model();
+    const Recipe recipe = Recipe::of(shards.each[0]);
+    descriptor_model = recipe.descriptor_model();
+    encoder = recipe.encoder();
     revision.clear();
     for (const Xapian::Database& shard : shards.each) {
         revision += shard.get_uuid() + ' ' + shard.get_metadata(index_format::commit_key) + ' ';

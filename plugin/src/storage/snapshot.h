@@ -26,6 +26,7 @@ struct Snapshot {
     const Schema schema;
     Vocabularies vocabularies;
     std::string descriptor_model;
+    EncoderName encoder;
     std::string revision;  ///< The same for all views of the same commits.
     std::shared_ptr<ValueCache> cache;
 

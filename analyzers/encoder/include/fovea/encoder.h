@@ -17,6 +17,8 @@ class Encoder {
     /// Never downloads. A process loads a model once. Throws Error, which says what to get, if ONNX Runtime
     /// or the model is missing, or if the files are no longer those of the digest.
     static std::shared_ptr<const Encoder> load(const EncoderName& name);
+    /// Throws that Error if ONNX Runtime is missing.
+    static void require_runtime();
 
     explicit Encoder(const EncoderName& name);
     ~Encoder();

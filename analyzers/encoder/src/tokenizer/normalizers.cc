@@ -23,8 +23,9 @@ Text from_icu(const icu::UnicodeString& text) {
 // `form` is NFC, NFD, NFKC or NFKD.
 Text in_normal_form(const Text& text, std::string_view form) {
     UErrorCode status = U_ZERO_ERROR;
-    const icu::Normalizer2* normalizer = icu::Normalizer2::getInstance(
-        nullptr, form[2] == 'K' ? "nfkc" : "nfc", form.back() == 'C' ? UNORM2_COMPOSE : UNORM2_DECOMPOSE, status);
+    const icu::Normalizer2* normalizer =
+        icu::Normalizer2::getInstance(nullptr, form[2] == 'K' ? "nfkc" : "nfc",
+                                      form.back() == 'C' ? UNORM2_COMPOSE : UNORM2_DECOMPOSE, status);
     if (normalizer == nullptr) throw Error("ICU lacks its normalisation data");
     return from_icu(normalizer->normalize(to_icu(text), status));
 }
@@ -93,7 +94,8 @@ Normalizer replacing_normalizer(const Settings& section) {
 }
 
 Normalizer stripping_normalizer(const Settings& section) {
-    return [left = setting(section, "strip_left", true), right = setting(section, "strip_right", true)](Text text) {
+    return [left = setting(section, "strip_left", true),
+            right = setting(section, "strip_right", true)](Text text) {
         while (right && !text.empty() && is_white(text.back())) text.pop_back();
         if (left) text.erase(text.begin(), std::ranges::find_if_not(text, is_white));
         return text;
@@ -133,7 +135,8 @@ Normalizer make_normalizer(const Settings& section) {
     if (kind == "BertNormalizer") return bert_normalizer(section);
     if (kind == "Replace") return replacing_normalizer(section);
     if (kind == "Strip") return stripping_normalizer(section);
-    if (kind == "Precompiled") return make_precompiled_normalizer(text_setting(section, "precompiled_charsmap"));
+    if (kind == "Precompiled")
+        return make_precompiled_normalizer(text_setting(section, "precompiled_charsmap"));
     refuse_part("normalizer", kind);
 }
 

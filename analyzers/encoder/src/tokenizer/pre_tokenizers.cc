@@ -97,7 +97,8 @@ PreTokenizer byte_level(const Settings& section) {
 }
 
 PreTokenizer metaspace(const Settings& section) {
-    return [mark = from_utf8(text_setting(section, "replacement")).at(0), splits = setting(section, "split", true),
+    return [mark = from_utf8(text_setting(section, "replacement")).at(0),
+            splits = setting(section, "split", true),
             prepends = setting(section, "add_prefix_space", true) &&
                        text_setting(section, "prepend_scheme") != "never"](Text text) {
         std::ranges::replace(text, U' ', mark);
@@ -131,7 +132,9 @@ PreTokenizer make_pre_tokenizer(const Settings& section) {
     const std::string kind = text_setting(section, "type");
     if (section.is_null() || kind == "Sequence") return in_sequence(setting(section, "pretokenizers"));
     if (kind == "BertPreTokenizer" || kind == "WhitespaceSplit")
-        return [is_bert = kind == "BertPreTokenizer"](const Text& text) { return split_at_white(text, is_bert); };
+        return [is_bert = kind == "BertPreTokenizer"](const Text& text) {
+            return split_at_white(text, is_bert);
+        };
     if (kind == "ByteLevel") return byte_level(section);
     if (kind == "Metaspace") return metaspace(section);
     if (kind != "Split") refuse_part("pre-tokenizer", kind);

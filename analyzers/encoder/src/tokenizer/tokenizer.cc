@@ -25,7 +25,8 @@ WordModel make_word_model(const Settings& section) {
 }  // namespace
 
 void refuse_part(std::string_view part, std::string_view kind) {
-    throw Error(fmt::format("the encoder's tokenizer.json has the {} '{}', which Fovea cannot run", part, kind));
+    throw Error(
+        fmt::format("the encoder's tokenizer.json has the {} '{}', which Fovea cannot run", part, kind));
 }
 
 Tokenizer::Tokenizer(const Settings& file)
@@ -77,8 +78,9 @@ Ids Tokenizer::encode(std::string_view text, size_t most) const {
     Ids ids = opening_;
     size_t start = 0;
     for (size_t at = 0; at < normal.size(); ++at) {
-        const auto added = std::ranges::find_if(
-            added_, [&](const auto& word) { return std::u32string_view(normal).substr(at).starts_with(word.first); });
+        const auto added = std::ranges::find_if(added_, [&](const auto& word) {
+            return std::u32string_view(normal).substr(at).starts_with(word.first);
+        });
         if (added == added_.end()) continue;
         add_words(normal.substr(start, at - start), ids);
         ids.push_back(added->second);

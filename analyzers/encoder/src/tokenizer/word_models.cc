@@ -81,7 +81,8 @@ struct BytePairs {
         if (looks_up_whole_words && pieces.id(word) >= 0) return ids.push_back(pieces.id(word));
         Ids symbols = characters(word);
         const auto merge_at = [&](size_t i) {
-            const auto found = i + 1 < symbols.size() ? merges.find(key(symbols[i], symbols[i + 1])) : merges.end();
+            const auto found =
+                i + 1 < symbols.size() ? merges.find(key(symbols[i], symbols[i + 1])) : merges.end();
             return found == merges.end() ? Merge() : found->second;
         };
         std::vector<Merge> possible(symbols.size());
@@ -120,7 +121,8 @@ struct Unigram {
                 const std::int64_t id = pieces.id(word.substr(start, length));
                 if (id < 0 && length > 1) continue;
                 const double score = best[start].score + (id < 0 ? unknown_score : scores[id]);
-                if (score > best[start + length].score) best[start + length] = {score, start, id < 0 ? unknown : id};
+                if (score > best[start + length].score)
+                    best[start + length] = {score, start, id < 0 ? unknown : id};
             }
         }
         Ids backwards;
@@ -135,7 +137,8 @@ struct Unigram {
 }  // namespace
 
 WordModel make_word_piece(const Settings& section) {
-    return WordPiece{Pieces(section.at("vocab")), from_utf8(text_setting(section, "continuing_subword_prefix")),
+    return WordPiece{Pieces(section.at("vocab")),
+                     from_utf8(text_setting(section, "continuing_subword_prefix")),
                      from_utf8(text_setting(section, "unk_token")),
                      setting<size_t>(section, "max_input_chars_per_word", 100)};
 }
@@ -153,7 +156,8 @@ WordModel make_byte_pairs(const Settings& section) {
         const std::string first = merge.is_string() ? merge : merge.at(0);
         const size_t space = merge.is_string() ? first.find(' ') : first.size();
         const Text left = from_utf8(first.substr(0, space));
-        const Text right = from_utf8(merge.is_string() ? first.substr(space + 1) : merge.at(1).get<std::string>());
+        const Text right =
+            from_utf8(merge.is_string() ? first.substr(space + 1) : merge.at(1).get<std::string>());
         model.merges[BytePairs::key(model.pieces.id(left), model.pieces.id(right))] = {
             rank++, model.pieces.id(left + right.substr(model.prefix.size()))};
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fovea/analysis.h"
+#include "fovea/encoder_name.h"
 #include "fovea/figure.h"
 
 namespace fovea {
@@ -27,6 +28,7 @@ struct AnalysisOptions {
     bool thumbnail = false;
     /// The optional descriptors to keep, for the whole figure, its panels and its pointers' regions.
     std::vector<std::string> extras;
+    EncoderName encoder;  ///< From fetch_encoder(). Its vectors go into Analysis::vectors.
 };
 
 /// The whole analysis of a figure, from the bytes of its image file. Without an image only the labels
