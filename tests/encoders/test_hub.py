@@ -100,4 +100,4 @@ class Downloading(FoveaTest):
         self.assertIn("404", self.fovea("encoder", "lab/absent", status=1))
         self.assertIn("model_small.onnx", self.fovea("encoder", "lab/tiny:small", status=1))
         for name in ("tiny", "./absent", "../lab/tiny", "/absent/model"):
-            self.assertIn("neither a folder nor", self.fovea("encoder", name, status=2))
+            self.assertIn("neither a folder nor", self.fovea("encoder", name, status=1))

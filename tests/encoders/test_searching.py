@@ -75,7 +75,7 @@ class Searching(FoveaTest):
         self.fovea("refresh", "idx", "--encoder", "none")
         self.assertEqual(self.ids("crimson"), ["full"])
         self.assertIn(
-            "no vectors", self.fovea("export", "idx", "v.npy", "--vectors", "encoder-text", status=2)
+            "no vectors", self.fovea("export", "idx", "v.npy", "--vectors", "encoder-text", status=1)
         )
 
     def test_the_service_uses_it(self):
