@@ -1,15 +1,55 @@
-// The signals of users' encoders and vectors. Each model has its own range of cosines, so a VectorSignal's
+// The signals of users' encoders and vectors. Each model has its own range of cosines, so a signal's
 // part s is stretched over the candidates:
 //
 //     part = (s - lowest) / (highest - lowest)
 //
 // A figure with nothing to compare counts as the mean.
-#include "fovea/bytes.h"
+#include <numeric>
+
 #include "fovea/vector_signal.h"
+#include "fovea/vector_table.h"
 #include "rank/signals.h"
 
 namespace fovea {
 namespace {
+
+/// part = (1 + (first + best) / 2) / 2, from the cosines to a figure's title with its caption and to its
+/// nearest passage. The best alone favours figures with many passages.
+class PassageSignal final : public Signal {
+  public:
+    PassageSignal(Xapian::valueno slot, Vector words) : slot_(slot), words_(std::move(words)) {}
+
+    Xapian::valueno slot() const override { return slot_; }
+
+    std::optional<SignalMatch> match(std::string_view value) const override {
+        const VectorRows rows = VectorTable(value).rows;
+        const NearestVector best = rows.nearest(words_);
+        if (best.index < 0) return {};
+        if (best.index == 0) return SignalMatch{(1 + best.cosine) / 2};
+        const Vector first = rows.at(0);
+        const int product =
+            std::inner_product(first.values.begin(), first.values.end(), words_.values.begin(), 0);
+        return SignalMatch{(2 + best.cosine + static_cast<float>(product) / (first.scale * words_.scale)) /
+                           4};
+    }
+
+    std::string name() const override { return "fovea::PassageSignal"; }
+    std::string serialise() const override {
+        ByteWriter out;
+        out.fixed<std::uint32_t>(slot_);
+        write_vector(out, words_);
+        return std::move(out.bytes);
+    }
+    std::shared_ptr<const Signal> unserialise(std::string_view bytes) const override {
+        ByteReader in(bytes);
+        const auto slot = in.fixed<std::uint32_t>();
+        return std::make_shared<PassageSignal>(slot, read_vector(in));
+    }
+
+  private:
+    Xapian::valueno slot_;
+    Vector words_;
+};
 
 class StretchedSignal final : public Signal {
   public:
@@ -45,7 +85,7 @@ class StretchedSignal final : public Signal {
         }
     }
 
-    std::string name() const override { return "fovea::StretchedSignal"; }
+    std::string name() const override { return "stretched " + plain_->name(); }
     std::string serialise() const override {
         ByteWriter out;
         for (const float number : {range_.lowest, range_.highest, range_.mean}) out.real(number);
@@ -76,7 +116,11 @@ std::unique_ptr<Signal> stretched_signal(const SignalContext& context, const Vec
 }  // namespace
 
 std::unique_ptr<Signal> meaning_signal(const SignalContext& context) {
-    return stretched_signal(context, context.query.encoded.words, encoded_text_vectors);
+    const VectorSignal::Examples& words = context.query.encoded.words;
+    if (words.empty()) return nullptr;
+    return std::make_unique<StretchedSignal>(
+        std::make_shared<PassageSignal>(context.schema.vector_slot(encoded_text_vectors), words[0].at(0)),
+        StretchedSignal::Range());
 }
 
 std::unique_ptr<Signal> depiction_signal(const SignalContext& context) {
