@@ -15,7 +15,7 @@ RgbPicture rgb_picture(const DecodedImage& image, const Box& box) {
 }
 
 std::vector<RgbPicture> example_pictures(std::string_view image, const std::optional<Box>& box) {
-    const DecodedImage decoded = decode_image(image);
+    const DecodedImage decoded = decode_image(image, encoder_side);
     std::vector<RgbPicture> pictures{rgb_picture(decoded, decoded.frame())};
     if (box) pictures.push_back(rgb_picture(decoded, *box));
     return pictures;

@@ -63,7 +63,7 @@ std::optional<StageOutput> encode_panels(Workspace& work) {
     if (original == nullptr && (analysis.thumbnail.empty() ||
                                 work.record("encoded_image").version == encoded_image_version(work.options)))
         return {};
-    const DecodedImage image = original != nullptr ? *original
+    const DecodedImage image = original != nullptr ? work.finer_image(encoder_side)
                                                    : DecodedImage{decode_image(analysis.thumbnail).pixels,
                                                                   analysis.width, analysis.height};
     std::vector<PlacedVector> rows{{{}, analysis.frame()}};

@@ -21,11 +21,16 @@ const DecodedImage* Workspace::image() {
     return image_ ? &*image_ : nullptr;
 }
 
+DecodedImage Workspace::finer_image(int longer_side) {
+    const DecodedImage& coarse = *image();
+    const bool is_reduced = std::max(coarse.width, coarse.height) > analysis_side;
+    return is_reduced ? decode_image(*bytes_, longer_side) : coarse;
+}
+
 const Print* Workspace::print() {
     constexpr int print_side = 2 * analysis_side;
     if (!print_ && image() != nullptr) {
-        const bool is_reduced = std::max(image_->width, image_->height) > analysis_side;
-        DecodedImage fine = is_reduced ? decode_image(*bytes_, print_side) : *image_;
+        DecodedImage fine = finer_image(print_side);
         fine.pixels = grey_of(fine.pixels);
         print_ = {fine, find_text_lines(fine.pixels), typeset_words_in(*bytes_)};
     }

@@ -27,6 +27,8 @@ class Workspace {
 
     /// Null if there is no image. Throws Error for one that cannot be decoded.
     const DecodedImage* image();
+    /// The same, reduced only to `longer_side`, which exceeds analysis_side. There must be an image.
+    DecodedImage finer_image(int longer_side);
     /// The image without its overlays, cut into panels, as the stages `pointers` and `panels` left them.
     /// Null if there is no image.
     FigureView* view();
