@@ -49,8 +49,8 @@ void require_vectors(const Xapian::Database& database, const std::string& name) 
     };
     if (is_stored(name)) return;
     std::vector<std::string_view> stored;
-    for (const char* set :
-         {picture_vectors, region_vectors, encoded_text_vectors, encoded_image_vectors, own_vectors}) {
+    for (const char* set : {picture_vectors, region_vectors, window_vectors, caption_vectors,
+                            encoded_text_vectors, encoded_image_vectors, own_vectors}) {
         if (is_stored(set)) stored.emplace_back(set);
     }
     throw RequestError(fmt::format("the index has no vectors called '{}'; it has {}", name,

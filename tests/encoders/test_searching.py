@@ -58,6 +58,14 @@ class Searching(FoveaTest):
             parts = {hit["id"]: hit["parts"]["resemblance"] for hit in self.search(*example)["hits"]}
             self.assertEqual(max(parts, key=parts.get), "partial")
 
+    def test_an_image_encoder_leaves_a_search_by_text_alone(self):
+        for file in ("tokenizer.json", "onnx/text_model.onnx"):
+            (self.model / file).unlink()
+        self.fovea("refresh", "idx")
+        self.assertIn("resemblance", self.search("--image", "red.png")["hits"][0]["parts"])
+        self.environment["FOVEA_ONNX_RUNTIME"] = str(self.folder / "absent")
+        self.assertEqual(self.search("crimson"), self.search("crimson", "--ranking", "text"))
+
     def test_both_towers_may_be_one_file(self):
         write_two_towers(self.folder / "joint", in_one_file=True)
         self.fovea("refresh", "idx", "--encoder", "joint")

@@ -53,6 +53,8 @@ Encoder::Encoder(const EncoderName& name) try : name_(name) {
 } catch (const Settings::exception& error) {
     throw Error(
         fmt::format("a JSON file of the encoder {} is not as expected: {}", name.source, error.what()));
+} catch (const std::filesystem::filesystem_error& error) {
+    throw Error(fmt::format("cannot read the encoder {}: {}", name.source, error.what()));
 } catch (const std::out_of_range&) {
     throw Error(fmt::format("the tokenizer.json of the encoder {} is not as expected", name.source));
 }

@@ -71,7 +71,8 @@ const Command export_command(
     "export", "Write stored vectors and their ids as NumPy files", "fovea export idx vectors.npy --first",
     {{"INDEX", &export_options.index, "An index folder, or a stub file that lists shards", true},
      {"FILE", &export_options.file, "NAME.npy. NAME.ids.npy and NAME.boxes.npy are written beside it", true},
-     {"--vectors", &export_options.name, "picture, region, encoder-text, encoder-image or embedding"},
+     {"--vectors", &export_options.name,
+      "picture, region, window, caption, encoder-text, encoder-image or embedding"},
      {"--first", &export_options.first_only,
       "One row for each figure: that of its whole picture or caption"}},
     export_npy);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fovea/encoder.h"
+#include "fovea/model_files.h"
 #include "fovea/own_vectors.h"
 
 namespace fovea {
@@ -18,6 +19,18 @@ std::string words_to_encode(const Search& search) {
         if (is_wish) wanted.push_back(reading.text);
     }
     return is_plain ? search.request.text : fmt::to_string(fmt::join(wanted, " "));
+}
+
+bool has_vectors(const Search& search, const char* set) {
+    return search.database.get_value_freq(search.index.schema.vector_slot(set)) > 0;
+}
+
+// Spares a search by text the loading of an image encoder.
+bool is_for_images_alone(const Search& search) {
+    std::error_code unreadable;
+    const std::filesystem::path folder = ModelSource::stored(search.index.encoder.source).folder();
+    return !has_vectors(search, encoded_text_vectors) && is_directory(folder, unreadable) &&
+           !exists(folder / "tokenizer.json", unreadable);
 }
 
 void add_own_vector(Search& search) {
@@ -36,6 +49,7 @@ void run_encoder(Search& search) {
     if (search.index.encoder.empty() || (words.empty() && request.example_pictures.empty())) return;
     std::shared_ptr<const Encoder> encoder;
     try {
+        if (request.example_pictures.empty() && is_for_images_alone(search)) return;
         encoder = Encoder::load(search.index.encoder);
     } catch (const Error& error) {
         search.text.notes.push_back(fmt::format("the index's encoder was not used: {}", error.what()));
@@ -64,9 +78,11 @@ void encode_query(Search& search) {
         return;
     }
     if (!request.embedding.empty()) add_own_vector(search);
-    for (const std::string& id : request.like)
-        search.image.encoded.add_example(
-            search.index.analysis_of(index_format::find_document(search.database, id)));
+    if (!request.like.empty() && (!search.index.encoder.empty() || has_vectors(search, own_vectors))) {
+        for (const std::string& id : request.like)
+            search.image.encoded.add_example(
+                search.index.analysis_of(index_format::find_document(search.database, id)));
+    }
     run_encoder(search);
 }
 
