@@ -23,6 +23,8 @@ struct Sharded {
         for (unsigned i = 0; i < 150; ++i) {
             analyses.push_back(i % 10 == 9 ? Analysis() : random.analysis(random.below(3)));
             if (i % 2 == 1) analyses.back().vectors["own"] = {{random.vector(512, model_id("mine"))}};
+            for (const char* set : {encoded_text_vectors, encoded_image_vectors, own_vectors})
+                analyses.back().vectors[set] = {{analyses.back().whole.signature}};
             Xapian::Document document;
             add_figure(document, random.figure(i), analyses.back(), {});
             shards[i % 3].add_document(document);
@@ -186,7 +188,7 @@ BOOST_AUTO_TEST_CASE(every_signal_of_the_default_ranking_survives_serialising) {
         registry.register_posting_source(source);
         const Xapian::MSet direct = search(Query(&source), 20);
         const Xapian::MSet copied = search(Query::unserialise(Query(&source).serialise(), registry), 20);
-        BOOST_REQUIRE(copied.size() == 20);
+        BOOST_TEST_REQUIRE(copied.size() == 20, name);
         for (unsigned i = 0; i < 20; ++i) BOOST_TEST(copied[i].get_weight() == direct[i].get_weight(), name);
     }
 }

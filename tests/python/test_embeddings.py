@@ -62,7 +62,7 @@ class Embeddings(unittest.TestCase):
         self.assertEqual(ids, ["east", "nörth", "between"])
         np.testing.assert_allclose(vectors, [[1, 0, 0], [0, 1, 0], [0.6, 0.8, 0]], atol=0.02)
         self.assertEqual(np.load(self.folder / "v.boxes.npy").shape, (3, 4))
-        self.assertIn("it has embedding", self.command("export", "idx", "v.npy").stderr)
+        self.assertIn("it has caption, embedding", self.command("export", "idx", "v.npy").stderr)
         read = self.command("read", "records.jsonl").stdout.splitlines()
         self.assertEqual(json.loads(read[2])["embedding"], [3, 4, 0])
 

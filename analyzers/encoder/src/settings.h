@@ -15,7 +15,7 @@ const Settings& setting(const Settings& settings, const char* key);
 
 /// `otherwise` stands in for a setting that is absent or null.
 template <class Value>
-Value setting(const Settings& settings, const char* key, Value otherwise) {
+Value setting(const Settings& settings, const char* key, const Value& otherwise) {
     const Settings& found = setting(settings, key);
     return found.is_null() ? otherwise : found.get<Value>();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "graph.h"
 #include "tokenizer/tokenizer.h"
 
