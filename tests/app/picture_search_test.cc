@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(the_captions_of_similar_figures_describe_the_example_and_li
     };
     for (const std::string n : {"1", "2", "3"})
         add("near" + n, "liver-1", "Scan of an abscess, with no ascites");
-    for (int n = 0; n < 14; ++n) add("far" + std::to_string(n), "lung-1", "Scan of a plain wall");
+    for (int n = 0; n < 24; ++n) add("far" + std::to_string(n), "lung-1", "Scan of a plain wall");
     add("kin", "lung-1", "Scan of an abscess");
     const std::string index = folder / "index";
     output_of({"fovea", "index", index, folder.write("figures.jsonl", lines)});

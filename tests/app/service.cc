@@ -271,7 +271,11 @@ BOOST_AUTO_TEST_CASE(clients_at_once_beside_a_writer_get_what_one_would_alone) {
         Words bodies;
         for (const std::string& path : paths) {
             const httplib::Result result = client.Get(path);
-            bodies.push_back(result ? std::to_string(result->status) + result->body : "");
+            std::string& body =
+                bodies.emplace_back(result ? std::to_string(result->status) + result->body : "");
+            // Which concepts are rare enough to describe the hits depends on the size of the index.
+            if (const size_t start = body.find("\"described_as\""); start != std::string::npos)
+                body.erase(start, body.find("],", start) + 2 - start);
         }
         return bodies;
     };

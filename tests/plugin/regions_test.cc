@@ -23,7 +23,7 @@ struct Sharded {
         for (unsigned i = 0; i < 150; ++i) {
             analyses.push_back(i % 10 == 9 ? Analysis() : random.analysis(random.below(3)));
             if (i % 2 == 1) analyses.back().vectors["own"] = {{random.vector(512, model_id("mine"))}};
-            for (const char* set : {encoded_text_vectors, encoded_image_vectors, own_vectors})
+            for (const char* set : {"window", encoded_text_vectors, encoded_image_vectors, own_vectors})
                 analyses.back().vectors[set] = {{analyses.back().whole.signature}};
             Xapian::Document document;
             add_figure(document, random.figure(i), analyses.back(), {});
@@ -125,7 +125,10 @@ BOOST_AUTO_TEST_CASE(paper_orders_by_distance_and_then_by_text) {
 BOOST_AUTO_TEST_CASE(fused_scores_are_the_weighted_mean_of_their_parts) {
     const Xapian::MSet hits = search(text, 1000);
     const Example example{regions[0], {regions[1]}};
-    const auto ranked = rerank(database, hits, {.examples = {example}, .weights = {2, 1, 0.5, 0}});
+    const auto ranked =
+        rerank(database, hits,
+               {.examples = {example},
+                .weights = {.picture = 2, .region = 1, .pointer = 0.5, .consensus = 0, .caption = 0}});
     BOOST_REQUIRE(ranked.size() == hits.size());
     BOOST_TEST(std::ranges::is_sorted(ranked, std::greater(), &RankedDocument::score));
     for (const RankedDocument& document : ranked) {

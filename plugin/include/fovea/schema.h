@@ -34,8 +34,8 @@ struct Schema {
     /// Every other set of vectors has a slot among the 2^24 from this one, chosen by a hash of its name.
     Xapian::valueno first_vector_slot = 0x46000000;
 
-    Field inside{"XN"};          ///< The words printed in the picture.
     std::string anchor = "XW:";  ///< The words of local features, by which a picture's source is found.
+    Field inside{"XN"};          ///< The words printed in the picture.
 
     /// The slot of "picture", "region" or a name in Analysis::vectors.
     Xapian::valueno vector_slot(std::string_view name) const;

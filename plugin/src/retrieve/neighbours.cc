@@ -164,7 +164,11 @@ class NeighbourRetriever final : public Retriever {
 
     // The same set whatever the count, so that pages agree.
     Nomination nominate(size_t /*count*/) override {
-        return nominate_set(near_neighbours(search_, search_.request.depth), pictures_query(search_), false);
+        // Sketches know nothing of windows, so more figures must be scored exactly where those count.
+        const bool has_windows = std::ranges::any_of(
+            search_.image.examples, [](const Example& example) { return !example.windows.empty(); });
+        return nominate_set(near_neighbours(search_, size_t{search_.request.depth} * (has_windows ? 3 : 1)),
+                            pictures_query(search_), false);
     }
 
   private:
