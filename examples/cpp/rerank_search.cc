@@ -19,7 +19,8 @@ int main(int argc, char** argv) {
     const Xapian::MSet text_hits = enquire.get_mset(0, 1000);
 
     // What Fovea adds.
-    const fovea::ImageQuery like = fovea::Searcher(argv[1]).examples_of({.like = {argv[3]}});
+    fovea::ImageQuery like = fovea::Searcher(argv[1]).examples_of({.like = {argv[3]}});
+    like.examples[0].is_whole = false;  // Also compare what its author points at.
     for (const fovea::RankedDocument& hit : fovea::rerank(database, text_hits, like)) {
         std::cout << database.get_document(hit.docid).get_value(fovea::Schema().id_slot) << ' ' << hit.score
                   << '\n';

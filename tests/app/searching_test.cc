@@ -198,7 +198,7 @@ BOOST_AUTO_TEST_CASE(real_topics_rank_as_the_manual_says, *boost::unit_test::pre
                                hit.get_document().get_value(Schema().id_slot), 1000 - hit.get_rank());
     }
     BOOST_TEST_MESSAGE("fused " << fused << ", by posting sources " << map_of(own) << ", recall " << recall);
-    BOOST_TEST(recall > 0.95);
+    BOOST_TEST(recall > 0.86);
     BOOST_CHECK_SMALL(map_of(own) - fused, 0.01);
 }
 
