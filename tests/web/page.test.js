@@ -235,8 +235,15 @@ test("caption words and verdicts refine the search", async () => {
   await page.locator('[data-id="liver-1"]').getByLabel("Less like this").click();
   await page.locator('[data-id="liver-3"]').getByLabel("More like this").click();
   assert.deepEqual(await hits(), await expectedHits("q=lesion&like=liver-3&unlike=liver-1"));
-  await page.locator('[data-id="liver-1"]').getByLabel("More like this").click();
-  assert.equal(parameter("unlike"), null);
+  assert.ok(!(await hits()).includes("liver-1"));
+  await page.locator('[data-id="liver-3"]').getByLabel("Less like this").click();
+  assert.equal(parameter("like"), null);
+});
+
+test("what similar figures are described as can be added to the search", async () => {
+  await visit("like=brain-2");
+  await page.locator(".described").getByRole("button", { name: "brain" }).click();
+  assert.equal(parameter("q"), "brain");
 });
 
 for (const way of ["choose", "drop", "paste"]) {

@@ -41,26 +41,32 @@ class ConceptRetriever final : public Retriever {
 
 std::vector<SharedConcept> shared_concepts(Search& search, std::span<const RankedDocument> ranked) {
     constexpr size_t leaders = 10, fewest = 3, most = 5;
-    constexpr double least_enrichment = 2;
+    constexpr double decay = 0.8, least_share = 0.25, least_enrichment = 2;
     const Vocabularies& vocabularies = search.index.vocabularies;
     ranked = ranked.first(std::min(leaders, ranked.size()));
-    std::map<ConceptNumber, size_t> counts;
+    std::map<ConceptNumber, std::pair<size_t, double>> counts_and_shares;
+    double share_of_rank = (1 - decay) / (1 - std::pow(decay, ranked.size()));
     for (const RankedDocument& document : ranked) {
         const Figure figure = index_format::read_record(search.database.get_document(document.docid));
-        for (const ConceptNumber number : affirmed_concepts(figure.caption, vocabularies)) ++counts[number];
+        for (const ConceptNumber number : affirmed_concepts(figure.caption, vocabularies)) {
+            auto& [count, share] = counts_and_shares[number];
+            ++count;
+            share += share_of_rank;
+        }
+        share_of_rank *= decay;
     }
-    // By count * log(enrichment), where enrichment is its share of the leaders over its share of the index.
+    // By share * log(enrichment), where enrichment is its share of the leaders over its share of the index.
     std::multimap<double, SharedConcept, std::greater<>> telling;
-    for (const auto& [number, count] : counts) {
+    for (const auto& [number, count_and_share] : counts_and_shares) {
+        const auto& [count, share] = count_and_share;
         const Concept meant = vocabularies.lexicon.at(number);
         // "Axial" and "left" describe nothing on their own.
-        if (count < fewest || meant.is("plane") || meant.is("attribute")) continue;
+        if (count < fewest || share < least_share || meant.is("plane") || meant.is("attribute")) continue;
         std::string term = make_term(search.index.schema.lexicon_concept, meant.id);
-        const double enrichment = static_cast<double>(count) / ranked.size() *
-                                  search.database.get_doccount() /
+        const double enrichment = share * search.database.get_doccount() /
                                   std::max<size_t>(count, search.database.get_termfreq(term));
         if (enrichment >= least_enrichment)
-            telling.emplace(count * std::log(enrichment),
+            telling.emplace(share * std::log(enrichment),
                             SharedConcept{std::string(meant.name), std::move(term)});
     }
     std::vector<SharedConcept> shared;

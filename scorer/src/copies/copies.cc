@@ -5,6 +5,8 @@
 namespace fovea {
 namespace {
 
+constexpr float least_agreement = 0.6F;
+
 /// A stored feature that falls within the picture, and how well the picture agrees with it.
 struct Testimony {
     Box extent;  // In the figure.
@@ -40,7 +42,7 @@ class CopyTrial {
 
   private:
     bool shows(const Affine& patch) const {
-        constexpr float smallest_half_side = 3.5F;  // In pixels. Below it, the finer frequencies are lost.
+        constexpr float smallest_half_side = 4.5F;  // In pixels. Below it, the finer frequencies are lost.
         return patch.scale() >= smallest_half_side * picture_.grain &&
                pyramid_.frame.holds(patch(patch_square));
     }
@@ -49,7 +51,7 @@ class CopyTrial {
         const Affine stored = patch_of(anchor, figure_.frame()), expected = map_(stored);
         if (!shows(expected)) return;
         const float agreed = agreement(pattern_of(pyramid_, expected), anchor.signs);
-        heard_.push_back({stored(patch_square), agreed, agreed < 0.7F});
+        heard_.push_back({stored(patch_square), agreed, agreed < least_agreement});
     }
 
     void hear_witness(const LocalFeature& witness) {
@@ -58,7 +60,7 @@ class CopyTrial {
         if (!shows(expected)) return;
         const Pattern detail = without_rules(pattern_of(pyramid_, expected));
         const float agreed = agreement(detail, witness.signs);
-        const bool dissents = agreed < 0.6F;
+        const bool dissents = agreed < least_agreement;
         // Blur and compression take faint detail from a true copy, but do not leave the place plain.
         if (dissents && mean_magnitude(detail) < faintest_detail && contrast_of(pyramid_, expected) > plain)
             return;
