@@ -85,7 +85,8 @@ int main(int argc, char** argv) {
     std::vector<Trial> trials(std::stoi(argv[2]));
     for (Trial& weights : trials) {
         for (const Parameter& p : parameters)
-            weights.push_back(p.least * std::pow(p.most / p.least, random() / 4294967296.0));
+            weights.push_back(p.most > p.least ? p.least * std::pow(p.most / p.least, random() / 4294967296.0)
+                                               : p.least);
     }
     std::vector<std::unique_ptr<Searcher>> searchers;
     std::vector<Case> cases;

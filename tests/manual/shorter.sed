@@ -5,6 +5,6 @@
 /^bench\/kills/ s/ 100 / 3 /
 /^bench\/damage/ s/ 6000 / 20 /
 /^bench\/http_load/ s/ 300$/ 2/
-/^bench_learn_weights/ s/ 200 / 10 /
+/^bench_learn_weights/ s/ 60 / 3 /
 /^bench_words/ s/ 3$/ 100/
 /^bench\/pdf/ s/2~2p/2~16p/

@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(chi_square_equals_the_plain_loop) {
             const double expected =
                 0.2 * (part(lightness_bins) + part(green_red_bins) + part(blue_yellow_bins)) +
                 3 * part(gist_bins) + 7 * part(phog_bins);
-            BOOST_CHECK_CLOSE(1.0 * chi_square(a.bins, b.bins, {0, 0.2F, 3, 7}), expected, 0.05);
+            BOOST_CHECK_CLOSE(1.0 * chi_square(a.bins, b.bins, {0, 0.2F, 3, 7}), double{expected}, 0.05);
             BOOST_TEST(chi_square(a.bins, a.bins, {}) == 0);
         }
     });
@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(equation_3_by_hand) {
 
 BOOST_AUTO_TEST_CASE(orientation_wraps) {
     BOOST_CHECK_CLOSE(1.0 * shape_distance({.orientation = 0.02F}, {.orientation = 0.98F}),
-                      shape_distance({.orientation = 0.50F}, {.orientation = 0.54F}), 0.01);
+                      1.0 * shape_distance({.orientation = 0.50F}, {.orientation = 0.54F}), 0.01);
     BOOST_CHECK_CLOSE(1.0 * shape_distance({.orientation = 0}, {.orientation = 0.5F}), 1.0 / 11, 0.01);
 }
 

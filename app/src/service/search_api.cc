@@ -151,6 +151,7 @@ Reply FigureApi::search(Parameters& parameters) {
 
     SearchResult result = searcher_.search(request);
     std::vector<std::string> pages;
+    pages.reserve(result.hits.size());
     for (const Hit& hit : result.hits) pages.push_back(page_address(hit.id, hit.figure));
     for (Hit& hit : result.hits) hit.figure.image = hit.width > 0 ? picture_address("image", hit.id) : "";
     nlohmann::ordered_json json = result_to_json(result);

@@ -1,4 +1,5 @@
 #include <map>
+#include <optional>
 #include <pugixml.hpp>
 
 #include "fovea/plain_text.h"

@@ -1,5 +1,7 @@
 #include "readers/companion_pdfs.h"
 
+#include <algorithm>
+
 #include "fovea/error.h"
 #include "fovea/plain_text.h"
 #include "readers/pdf_source.h"

@@ -75,6 +75,7 @@ std::uint32_t end_of_reading(const Stretch& stretch, const Aspect& aspect) {
 std::vector<std::string> meanings_of(const Stretch& stretch, const Aspect& aspect, std::uint32_t last) {
     const auto& [lexicon, supplied] = stretch.context.vocabularies;
     std::vector<std::string> meanings;
+    meanings.reserve(aspect.lexicon.size());
     for (const ConceptNumber number : aspect.lexicon) meanings.emplace_back(lexicon.at(number).name);
     for (const Cover& cover : stretch.covers) {
         if (cover.tokens.first < aspect.first || cover.tokens.first >= last) continue;

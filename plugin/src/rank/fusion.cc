@@ -48,12 +48,17 @@ std::vector<std::optional<float>> match_all(const Signal& signal, std::span<Rank
 }
 
 void show_leaders(Signal& signal, std::span<const RankedDocument> documents, ValueReader& values) {
-    std::vector<RankedDocument> leaders(std::min(signal.leaders_wanted(), documents.size()));
+    std::vector<Xapian::docid> leaders(std::min(signal.leaders_wanted(), documents.size()));
     if (leaders.empty()) return;
-    std::ranges::partial_sort_copy(documents, leaders, [](const RankedDocument& a, const RankedDocument& b) {
-        return std::tie(a.score, b.text_rank) > std::tie(b.score, a.text_rank);
-    });
-    signal.follow(values.read(signal.slot(), docids_of(leaders)));
+    std::vector<std::tuple<double, unsigned, Xapian::docid>> order;
+    order.reserve(documents.size());
+    for (const RankedDocument& document : documents)
+        order.emplace_back(-document.score, document.text_rank, document.docid);
+    const auto end = order.begin() + leaders.size();
+    std::nth_element(order.begin(), end - 1, order.end());
+    std::sort(order.begin(), end);
+    for (size_t i = 0; i < leaders.size(); ++i) leaders[i] = std::get<2>(order[i]);
+    signal.follow(values.read(signal.slot(), leaders));
 }
 
 // score = (text + the sum of weight * part) / (1 + the sum of the weights), without the text and its 1 in a

@@ -3,6 +3,7 @@
 #include <OutputDev.h>
 
 #include <map>
+#include <optional>
 
 #include "pdf/typesetting.h"
 
