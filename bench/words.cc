@@ -17,10 +17,9 @@ namespace {
 
 /// One process reads them all on one thread, so it loads its data once, as Fovea does.
 double tesseract_milliseconds(const std::vector<Figure>& figures) {
-    // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed, and the paths go to its standard
-    // input.
-    FILE* list =
-        popen("OMP_THREAD_LIMIT=1 tesseract - - --psm 11 -c stream_filelist=1 > /dev/null 2>&1", "w");
+    const char* command = "OMP_THREAD_LIMIT=1 tesseract - - --psm 11 -c stream_filelist=1 > /dev/null 2>&1";
+    // NOLINTNEXTLINE(bugprone-command-processor): it is fixed, and the paths go to its standard input.
+    FILE* list = popen(command, "w");
     if (list == nullptr) throw Error("cannot start a shell");
     for (const Figure& figure : figures) fmt::print(list, "{}\n", figure.image);
     if (pclose(list) != 0) throw Error("tesseract failed: is the package tesseract-ocr installed?");

@@ -1,5 +1,7 @@
 #include "readers/folder_reading.h"
 
+#include <algorithm>
+
 #include "fovea/error.h"
 #include "readers/reader.h"
 #include "readers/web_dataset.h"

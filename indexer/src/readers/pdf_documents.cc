@@ -1,4 +1,6 @@
 #include "readers/figure_outlet.h"
+
+#include <algorithm>
 #include "readers/pdf_source.h"
 #include "readers/reader.h"
 #include "readers/same_figure.h"
