@@ -11,7 +11,7 @@ namespace fovea {
 class SignalPostingSource : public Xapian::ValuePostingSource {
   public:
     /// Throws RequestError for a weight that is negative or not finite.
-    explicit SignalPostingSource(std::shared_ptr<const Signal> signal, double max_weight = 1);
+    explicit SignalPostingSource(const std::shared_ptr<const Signal>& signal, double max_weight = 1);
 
     double get_weight() const override;
 #if XAPIAN_AT_LEAST(1, 5, 0)
@@ -26,7 +26,12 @@ class SignalPostingSource : public Xapian::ValuePostingSource {
     SignalPostingSource* unserialise(const std::string& bytes) const override;
     std::string get_description() const override;
 
-  private:
+  protected:
+    /// Matches the documents that have a value in `matched`.
+    SignalPostingSource(const std::shared_ptr<const Signal>& signal, double max_weight,
+                        Xapian::valueno matched);
+    double weight_of(std::string sealed_value) const;
+
     std::shared_ptr<const Signal> signal_;
     double max_weight_;
 };

@@ -8,14 +8,22 @@
 
 namespace fovea {
 
-SignalPostingSource::SignalPostingSource(std::shared_ptr<const Signal> signal, double max_weight)
-    : Xapian::ValuePostingSource(signal->slot()), signal_(std::move(signal)), max_weight_(max_weight) {
+SignalPostingSource::SignalPostingSource(const std::shared_ptr<const Signal>& signal, double max_weight)
+    : SignalPostingSource(signal, max_weight, signal->slot()) {}
+
+SignalPostingSource::SignalPostingSource(const std::shared_ptr<const Signal>& signal, double max_weight,
+                                         Xapian::valueno matched)
+    : Xapian::ValuePostingSource(matched), signal_(signal), max_weight_(max_weight) {
     if (!std::isfinite(max_weight) || max_weight < 0)
         throw RequestError(fmt::format("the weight {} is not 0 or more", max_weight));
 }
 
 double SignalPostingSource::get_weight() const {
-    const std::optional<SignalMatch> match = signal_->match(unseal(get_value()));
+    return weight_of(get_value());
+}
+
+double SignalPostingSource::weight_of(std::string sealed_value) const {
+    const std::optional<SignalMatch> match = signal_->match(unseal(std::move(sealed_value)));
     return max_weight_ * std::clamp(match ? match->part : signal_->default_part(), 0.F, 1.F);
 }
 
